@@ -1,0 +1,25 @@
+name: cyclotori
+channels:
+  - conda-forge
+dependencies:
+  - python=3.13
+  - sagelib=10.9
+  - pari=2.17
+  - libflint=3.3
+  - gmp=6.3
+  - ntl=11.6
+  - fpylll=0.6
+  - conway-polynomials=0.10
+  - ipywidgets=8.1
+  - matplotlib=3.11
+  - c-compiler=2.0
+  - cxx-compiler=2.0
+  # A peer of the benchmarks
+  - cryptopp=8.9
+  # Installing and testing
+  - pip
+  - hatchling=1.32
+  - editables=0.6
+  - pytest=9.1
+  - ruff=0.16
+  - mypy=1.20

@@ -1,0 +1,113 @@
+"""Multiplication in the default model of F_{p^N}, on Sage or on a kernel.
+
+An arithmetic works on *values*, which are unique for each field element, hashable, and otherwise
+opaque. `square` may assume that its operand lies in the torus for which the arithmetic was chosen.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from cyclotori.fields.default_field import coordinates, default_field, from_coordinates
+from cyclotori_native.kernel import Kernel, from_words, to_words, word_count
+from cyclotori_native.plan import Plan
+
+
+class Arithmetic(ABC):
+    backend: str
+
+    def __init__(self, p: int, degree: int) -> None:
+        self.p = p
+        self.degree = degree
+
+    @cached_property
+    def field(self) -> Any:
+        return default_field(self.p, self.degree)
+
+    @cached_property
+    def one(self) -> Any:
+        return self.from_coordinates([1] + [0] * (self.degree - 1))
+
+    @abstractmethod
+    def from_coordinates(self, vector: Sequence[int]) -> Any:
+        """The value with these coordinates, each in [0, p), in the field's power basis."""
+
+    @abstractmethod
+    def coordinates(self, a: Any) -> list[int]: ...
+
+    @abstractmethod
+    def multiply(self, a: Any, b: Any, k: int = 0) -> Any:
+        """a b^(p^k), for 0 <= k < N."""
+
+    def square(self, a: Any) -> Any:
+        return self.multiply(a, a)
+
+    def conjugate(self, a: Any, k: int) -> Any:
+        return self.multiply(self.one, a, k) if k else a
+
+    def encode(self, x: Any) -> Any:
+        return self.from_coordinates(coordinates(x))
+
+    def decode(self, a: Any) -> Any:
+        return from_coordinates(self.field, self.coordinates(a))
+
+    def invert(self, a: Any) -> Any:
+        """The inverse of any nonzero element of the field."""
+        return self.encode(~self.decode(a))
+
+    def frobenius_product(self, a: Any, exponents: Sequence[int], step: int) -> Any:
+        """a^f(p^step), where f has these small coefficients, of which the negative count as 0."""
+        result = self.one
+        for exponent in reversed(exponents):
+            result = self.multiply(a if exponent > 0 else self.one, result, step % self.degree)
+            for _ in range(exponent - 1):
+                result = self.multiply(result, a)
+        return result
+
+
+class SageArithmetic(Arithmetic):
+    """Values are elements of the field."""
+
+    backend = "sage"
+
+    def from_coordinates(self, vector: Sequence[int]) -> Any:
+        return from_coordinates(self.field, vector)
+
+    def coordinates(self, a: Any) -> list[int]:
+        return coordinates(a)
+
+    def multiply(self, a: Any, b: Any, k: int = 0) -> Any:
+        return a * (b.frobenius(k) if k else b)
+
+
+class KernelArithmetic(Arithmetic):
+    """Values are the stored form of groups/group.h, as bytes.
+
+    `basis` converts between the kernel's coordinates and the field's, if they differ.
+    """
+
+    def __init__(self, p: int, degree: int, backend: str, kernel: Kernel, basis: Any = None) -> None:
+        super().__init__(p, degree)
+        self.backend = backend
+        self.kernel = kernel
+        self.words = word_count(p)
+        self._basis = basis
+        self.plan = Plan(kernel, self.one)
+
+    def from_coordinates(self, vector: Sequence[int]) -> bytes:
+        return to_words(self._basis.preimage(vector) if self._basis else vector, self.words)
+
+    def coordinates(self, a: bytes) -> list[int]:
+        vector = from_words(a, self.words)
+        return self._basis(vector) if self._basis else vector
+
+    def multiply(self, a: bytes, b: bytes, k: int = 0) -> bytes:
+        return self.plan.multiply(a, b, k)
+
+    def square(self, a: bytes) -> bytes:
+        return self.plan.repeat(a, None, 1)()
+
+    def product_ns(self) -> float:
+        """A generous guess at the time of one product."""
+        return 50 + 10 * (self.degree * self.words) ** 1.6

@@ -1,0 +1,120 @@
+"""Which formulas go into which kernel. Each is proved in catalogue.py."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import Any
+
+from cyclotori.formulas import sextic_lanes
+from cyclotori.formulas.lanes import on_scalars
+from cyclotori.formulas.quadratic_power_basis import QuadraticModel
+from cyclotori.formulas.tracer import trace
+from cyclotori.formulas.traces import LUC, TraceFormulas
+from cyclotori_native.generator import Recipe, Routine
+
+Function = Callable[..., Any]
+
+
+def _unchanged(*values: Any) -> tuple[Any, ...]:
+    return values
+
+
+def group_recipe(
+    name: str,
+    *,
+    conjugates: Sequence[Function],
+    square: Function,
+    multiply: Function,
+    prepare: Function = _unchanged,
+    scaling: tuple[Function, Function] | None = None,
+    lanes: int = 1,
+    template: str = "groups/generated.c",
+    extra: Sequence[Routine] = (),
+) -> Recipe:
+    """A kernel for groups/generated.c. conjugates[k - 1] raises to the power p^k."""
+    size = (len(conjugates) + 1) // lanes
+
+    def routine(name: str, function: Function, *arguments: int, **options: Any) -> Routine:
+        return Routine(name, trace(function, sum(arguments), lanes), arguments, **options)
+
+    def pipeline(conjugate: Function, *values: Any) -> Any:
+        return multiply(*values[:size], *prepare(*conjugate(*values[size:])))
+
+    preparation = routine("prepare", prepare, size, staged=True)
+    factor_size = len(preparation.program.outputs)
+    conjugations = [
+        routine(f"conjugate_{k}", conjugate, size, staged=True)
+        for k, conjugate in enumerate(conjugates, 1)
+    ]
+    routines = (
+        routine("square", square, size, calls=2),
+        routine("multiply", multiply, size, factor_size, calls=1, staged=True),
+        preparation,
+        *conjugations,
+        *(routine(*named, size) for named in zip(("enter", "leave"), scaling or ())),
+        *extra,
+    )
+    defines = (
+        ("CT_DEGREE", size * lanes),
+        ("CT_FACTOR_SIZE", factor_size),
+        ("CT_CONJUGATES", ", ".join(conjugation.name for conjugation in conjugations)),
+        *([("CT_SCALED", 1)] if scaling else []),
+    )
+    pipelines = [trace(partial(pipeline, f), 2 * size, lanes) for f in (_unchanged, *conjugates)]
+    return Recipe(name, template, routines, defines, tuple(pipelines))
+
+
+@cache
+def sextic_recipes(residue: int) -> list[Recipe]:
+    """T_6 for p = residue mod 9, on vectors and on scalars."""
+    return [
+        group_recipe(
+            "t6",
+            conjugates=[form(partial(sextic_lanes.conjugate, residue**k % 9)) for k in range(1, 6)],
+            square=form(sextic_lanes.scaled_square),
+            prepare=form(sextic_lanes.prepare),
+            multiply=form(sextic_lanes.multiply),
+            scaling=(form(sextic_lanes.enter), form(sextic_lanes.leave)),
+            lanes=lanes,
+        )
+        for lanes, form in ((3, partial), (1, partial(on_scalars, lanes=3)))
+    ]
+
+
+def _trace_routines(formulas: TraceFormulas, calls: float) -> list[Routine]:
+    size = formulas.size
+    operands = (size,) * (size + 2)
+    return [
+        Routine("trace_double", trace(formulas.double, size), (size,), calls * size),
+        Routine("trace_add", trace(formulas.add, sum(operands)), operands, calls),
+    ]
+
+
+@cache
+def quadratic_recipes(b: int, c: int) -> list[Recipe]:
+    """T_2 in F_p[X]/(X^2 + bX + c), for odd p."""
+    model = QuadraticModel(b, c)
+    ladder = [
+        Routine("trace", trace(model.trace, 2), (2,)),
+        Routine("recover", trace(model.recover, 4), (2, 2)),
+        *_trace_routines(LUC, calls=10),
+    ]
+    recipe = group_recipe(
+        "t2",
+        conjugates=[model.conjugate],
+        square=model.square,
+        multiply=model.product,
+        template="groups/quadratic.c",
+        extra=ladder,
+    )
+    return [recipe]
+
+
+@cache
+def trace_recipes(formulas: TraceFormulas) -> list[Recipe]:
+    routines = (
+        *_trace_routines(formulas, calls=1),
+        Routine("trace_invert", trace(formulas.invert, formulas.size), (formulas.size,)),
+        Routine("trace_identity", trace(lambda: formulas.identity, 0), ()),
+    )
+    name = "luc" if formulas.size == 1 else "xtr"
+    return [Recipe(name, "traces.c", routines, (("CT_TRACE_SIZE", formulas.size),))]

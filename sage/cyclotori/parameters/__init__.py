@@ -1,0 +1,3 @@
+"""Searches for parameter sets."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""What every subpackage uses: argument checks, limits, progress, tables, bounded factoring."""
+
+__all__: list[str] = []

@@ -1,0 +1,108 @@
+"""A table of results that prints and typesets."""
+
+import csv
+import html
+import io
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from sage.structure.sage_object import SageObject
+
+_LATEX = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "[": "{[}",
+        "*": "{*}",
+        "\n": " ",
+    }
+)
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.0f}" if abs(cell) >= 100 else f"{cell:.3g}"
+    return "-" if cell is None else str(cell)
+
+
+class Table(SageObject):
+    r"""
+    Rows under a title and column names, with notes on how they were obtained.
+
+    EXAMPLES::
+
+        sage: from cyclotori import Table
+        sage: t = Table("Orders", ["group", "order"], [["T_2", 12], ["T_6", 111]]); t
+        Orders
+        group  order
+        -----  -----
+        T_2       12
+        T_6      111
+        sage: t.column("order")
+        [12, 111]
+        sage: r"T\_6 & 111" in latex(t)
+        True
+    """
+
+    def __init__(
+        self,
+        title: str,
+        columns: Sequence[str],
+        rows: Iterable[Sequence[Any]],
+        notes: Sequence[str] = (),
+    ) -> None:
+        self.title = title
+        self.columns = tuple(columns)
+        self.rows = [tuple(row) for row in rows]
+        self.notes = tuple(notes)
+        if any(len(row) != len(self.columns) for row in self.rows):
+            raise ValueError(f"every row must have {len(self.columns)} cells, one for each column")
+
+    def column(self, name: str) -> list[Any]:
+        """Return the cells of the column with this name."""
+        if name not in self.columns:
+            raise ValueError(f"no column is named {name!r}; there are {self.columns}")
+        return [row[self.columns.index(name)] for row in self.rows]
+
+    def to_csv(self) -> str:
+        """Return the column names and the rows as CSV text, with numbers unrounded."""
+        text = io.StringIO()
+        csv.writer(text, lineterminator="\n").writerows([self.columns, *self.rows])
+        return text.getvalue()
+
+    def _cells(self) -> list[list[str]]:
+        return [[_text(cell) for cell in row] for row in (self.columns, *self.rows)]
+
+    def _is_text(self) -> list[bool]:
+        return [any(isinstance(row[i], str) for row in self.rows) for i in range(len(self.columns))]
+
+    def _repr_(self) -> str:
+        header, *rows = self._cells()
+        widths = [max(map(len, column)) for column in zip(header, *rows)]
+        pads = [str.ljust if is_text else str.rjust for is_text in self._is_text()]
+        lines = [
+            "  ".join(pad(cell, width) for pad, cell, width in zip(pads, row, widths)).rstrip()
+            for row in (header, ["-" * width for width in widths], *rows)
+        ]
+        return "\n".join([self.title, *lines, *self.notes])
+
+    def _latex_(self) -> str:
+        header, *rows = (
+            " & ".join(cell.translate(_LATEX) for cell in row) + r" \\" for row in self._cells()
+        )
+        alignment = "".join("l" if is_text else "r" for is_text in self._is_text())
+        lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", header, r"\hline", *rows]
+        return "\n".join([*lines, r"\hline", r"\end{tabular}"])
+
+    def _repr_html_(self) -> str:
+        rows = "".join(
+            "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in row) + "</tr>"
+            for tag, row in zip(["th"] + ["td"] * len(self.rows), self._cells())
+        )
+        notes = "".join(f"<p>{html.escape(note)}</p>" for note in self.notes)
+        return f"<table><caption>{html.escape(self.title)}</caption>{rows}</table>{notes}"

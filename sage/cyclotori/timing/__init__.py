@@ -1,0 +1,3 @@
+"""Timing of the user's own objects."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Tori, their subgroups and their traces."""
+
+__all__: list[str] = []

@@ -1,0 +1,1 @@
+from cyclotori import *
