@@ -6,6 +6,7 @@
  *     trace_add(r, x, y, x/y [, x/y^2])  xy; the last argument is for XTR
  *     trace_invert(r, x)                 1/x
  *     trace_identity(r)                  1
+ *     trace_step(r, x, y, x/y)           x^2 and xy, for LUC
  * sage/cyclotori/exponents/chains.py has the same algorithms in Python. */
 #include "multiprecision.h"
 #include "prime_field/context.h"

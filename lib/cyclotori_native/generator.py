@@ -12,8 +12,7 @@ from cyclotori_native.lowering import Lowered, Weights, lower
 from cyclotori_native.program import Program
 
 _STACK_LIMIT = 1 << 20  # bytes that one routine may keep on the stack
-_INLINED_LIMBS = 6  # the longest product that is worth inlining
-_INLINE_BUDGET = 6000  # statements times limbs, past which a source compiles too slowly inlined
+_INLINE_BUDGET = 6000  # lines times limbs, past which a source compiles too slowly inlined
 _CALLS_PER_BLOCK = 200
 
 
@@ -60,7 +59,9 @@ class Recipe:
         stages = [self.lowered(routine, True) for routine in self.routines if routine.staged]
         if any(part.refreshes for part in pipelines + stages):
             # The stages, lowered one by one, would then differ from the pipeline that is checked.
-            raise ValueError(f"the stages of {self.name} need a weight limit above {self.weight_limit}")
+            raise ValueError(
+                f"the stages of {self.name} need a weight limit above {self.weight_limit}"
+            )
         whole = [self.lowered(routine, True) for routine in self.routines if not routine.staged]
         return Weights(*map(max, zip(*(part.weights for part in pipelines + whole))))
 
@@ -75,7 +76,8 @@ class Recipe:
 
     def cycles(self, layout: Layout) -> float:
         return sum(
-            routine.calls * sum(map(layout.cycles, self.lowered(routine, layout.is_lazy).operations))
+            routine.calls
+            * sum(map(layout.cycles, self.lowered(routine, layout.is_lazy).operations))
             for routine in self.routines
         )
 
@@ -92,7 +94,7 @@ class Source:
                 recipe.lowered(routine, layout.is_lazy),
                 routine.arguments,
                 self.constants,
-                fuse=layout.is_lazy,
+                layout,
             )
             for routine in recipe.routines
         }
@@ -102,16 +104,15 @@ class Source:
                 f"{recipe.name} keeps {held} values at once, and a kernel for this prime holds at "
                 f"most {_STACK_LIMIT // layout.wide_size}; compile it in smaller pieces"
             )
-        statements = sum(len(body.statements) for body in bodies.values())
-        inline = layout.is_lazy and statements * layout.count <= _INLINE_BUDGET
-        inline_products = inline and layout.count <= _INLINED_LIMBS
+        lines = sum(text.count(";") for body in bodies.values() for text in body.statements)
+        inline = layout.is_short and lines * layout.count <= _INLINE_BUDGET
         defines = {
-            "CT_SUM": "CT_INLINE" if inline else "CT_CALLED",
-            "CT_PRODUCT": "CT_INLINE" if inline_products else "CT_CALLED",
+            "CT_SUMS": "CT_UNROLL" if inline else "",
+            "CT_PRODUCT": "CT_INLINE" if inline else "CT_CALLED",
             "CT_CONSTANTS": len(self.constants),
             **dict(recipe.defines),
         }
-        block_size = statements if inline else _CALLS_PER_BLOCK
+        block_size = lines if inline else _CALLS_PER_BLOCK
         routines = "".join(body.function(name, block_size) for name, body in bodies.items())
         self.text = "".join(
             [
@@ -135,7 +136,9 @@ class Source:
         parameters = self.parameters(p)
         # Left to itself, the compiler vectorises sums of scalar limbs, and stalls on the loads.
         flags = (*cpu.COMPILER_FLAGS[backend], "-fno-tree-vectorize")
-        return Kernel(load_library(f"{self.recipe.name}-{self.layout}", self.text, flags), parameters)
+        return Kernel(
+            load_library(f"{self.recipe.name}-{self.layout}", self.text, flags), parameters
+        )
 
 
 def best_source(recipes: Sequence[Recipe], backend: str, p: int) -> Source:

@@ -31,6 +31,11 @@ class Layout:
         return self.kind in _SIGNED
 
     @property
+    def is_short(self) -> bool:
+        """Whether its operations are worth inlining, so that values stay in registers."""
+        return self.is_lazy and self.count <= 6
+
+    @property
     def radix(self) -> int:
         return 1 if self.kind == "division" else 1 << self.count * self.bits
 

@@ -59,7 +59,9 @@ class Plan:
         self.exponent_words = header.exponent_words
         self.multiply = bind(self.kernel, "ct_multiply", self.size)
 
-    def _call(self, entry: str, results: int, bases: Sequence[bytes], exponents: Sequence[int]) -> Call:
+    def _call(
+        self, entry: str, results: int, bases: Sequence[bytes], exponents: Sequence[int]
+    ) -> Call:
         words = to_words(exponents, self.exponent_words)
         return Call(self.kernel, entry, results * self.size, b"".join(bases), words, len(bases))
 

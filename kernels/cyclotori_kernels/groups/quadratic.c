@@ -1,5 +1,6 @@
 /* T_2: a generated group that can also raise to a power by a Lucas ladder on the trace.
- * It needs the further routines trace(r, a), trace_double, trace_add and recover(r, a, traces). */
+ * It needs the further routines trace(r, a), trace_identity(r), trace_step and
+ * recover(r, a, traces). */
 #include "groups/generated.c"
 #include "lucas_ladder.h"
 
@@ -7,18 +8,12 @@
 CT_ENTRY(ct_lucas_power, generated_group, self)
 {
     const ct_field *field = &self->field;
-    const int bits = ct_bit_length(b, n);
     fp base[2], v, pair[2];
-    if (bits == 0) {
-        memset(out, 0, self->group.stored_words * sizeof *out);
-        out[0] = 1;
-        return CT_OK;
-    }
     fp_load(base, a, 2, field);
     trace(&v, base, field);
-    pair[0] = v;
-    trace_double(pair + 1, &v, field);
-    lucas_ladder(pair, &v, b, bits - 1, field);
+    trace_identity(pair, field);
+    pair[1] = v;
+    lucas_ladder(pair, &v, b, ct_bit_length(b, n), field);
 
     /* recover divides by zero just for a = 1 or -1. The dividend is zero then, and so is the
      * quotient that fp_invert's convention gives: the result is right, and the status idle. */

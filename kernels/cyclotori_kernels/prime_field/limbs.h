@@ -1,7 +1,8 @@
 /* Montgomery arithmetic on N = CT_LIMBS signed limbs of W = CT_LIMB_BITS bits; R = 2^(NW).
  * Include scalar.h or avx2.h first.
  *
- * Sums carry nothing, and a product stays as 2N - 1 columns until it is reduced.
+ * Sums carry nothing, so the generator writes them limb by limb. A product stays as 2N - 1
+ * columns until it is reduced.
  *
  * Bounds    An fp is "reduced" if its value is at most p and each limb at most 2^(W-1), in
  *           absolute value. fp_load and fp_reduce return reduced values. Nothing here checks
@@ -15,6 +16,10 @@
 #define CT_LIMB_MASK ((UINT64_C(1) << CT_LIMB_BITS) - 1)
 #define CT_LIMB_HALF (UINT64_C(1) << (CT_LIMB_BITS - 1))
 #define CT_MAX_WORDS ((CT_LIMBS * CT_LIMB_BITS + 63) / 64)
+
+/* A long product goes in passes, over blocks of limbs that are of like size and fit the registers. */
+#define CT_PASSES ((CT_LIMBS + CT_REGISTER_LIMBS - 1) / CT_REGISTER_LIMBS)
+#define CT_BLOCK ((CT_LIMBS + CT_PASSES - 1) / CT_PASSES)
 
 /* In a long product, make the compiler store each column before it starts the next. */
 #if CT_LIMBS > 6
@@ -38,73 +43,40 @@ typedef struct {
     uint64_t stored[CT_MAX_WORDS];
 } ct_modulus;
 
-CT_SUM void fp_add(fp *r, const fp *a, const fp *b, CT_UNUSED const ct_modulus *m)
+CT_INLINE int block_size(int first)
 {
-    CT_UNROLL for (int i = 0; i < CT_LIMBS; i++)
-        r->limb[i] = a->limb[i] + b->limb[i];
+    return CT_LIMBS - first < CT_BLOCK ? CT_LIMBS - first : CT_BLOCK;
 }
 
-CT_SUM void fp_sub(fp *r, const fp *a, const fp *b, CT_UNUSED const ct_modulus *m)
-{
-    CT_UNROLL for (int i = 0; i < CT_LIMBS; i++)
-        r->limb[i] = a->limb[i] - b->limb[i];
-}
-
-CT_SUM void fp_neg(fp *r, const fp *a, CT_UNUSED const ct_modulus *m)
-{
-    CT_UNROLL for (int i = 0; i < CT_LIMBS; i++)
-        r->limb[i] = -a->limb[i];
-}
-
-CT_SUM void fpw_add(fpw *r, const fpw *a, const fpw *b, CT_UNUSED const ct_modulus *m)
-{
-    CT_UNROLL for (int k = 0; k < CT_COLUMNS; k++)
-        r->column[k] = a->column[k] + b->column[k];
-}
-
-CT_SUM void fpw_sub(fpw *r, const fpw *a, const fpw *b, CT_UNUSED const ct_modulus *m)
-{
-    CT_UNROLL for (int k = 0; k < CT_COLUMNS; k++)
-        r->column[k] = a->column[k] - b->column[k];
-}
-
-CT_SUM void fpw_neg(fpw *r, const fpw *a, CT_UNUSED const ct_modulus *m)
-{
-    CT_UNROLL for (int k = 0; k < CT_COLUMNS; k++)
-        r->column[k] = -a->column[k];
-}
-
-#define fp_shuffle(r, a, b, i, j, k)                                                           \
-    CT_UNROLL for (int at = 0; at < CT_LIMBS; at++)                                            \
-        (r)->limb[at] = limb_shuffle((a)->limb[at], (b)->limb[at], i, j, k)
-
-#define fpw_shuffle(r, a, b, i, j, k)                                                          \
-    CT_UNROLL for (int at = 0; at < CT_COLUMNS; at++)                                          \
-        (r)->column[at] = limb_shuffle((a)->column[at], (b)->column[at], i, j, k)
-
-/* r = ab, plus c if `accumulate`. Each pass holds one block of a's limbs in registers. */
+/* r = ab, plus c if `accumulate`. Each pass holds one block of a's limbs in registers, and sums
+ * CT_ABREAST columns at a time, which share each load of a limb of b. */
 CT_INLINE void product_columns(fpw *r, bool accumulate, const fpw *c, const fp *a, const fp *b)
 {
-    CT_UNROLL for (int first = 0; first < CT_LIMBS; first += CT_REGISTER_LIMBS) {
-        const int size = CT_LIMBS - first < CT_REGISTER_LIMBS ? CT_LIMBS - first
-                                                              : CT_REGISTER_LIMBS;
-        limb block[CT_REGISTER_LIMBS];
+    CT_UNROLL for (int first = 0; first < CT_LIMBS; first += CT_BLOCK) {
+        const int size = block_size(first), columns = size + CT_LIMBS - 1;
+        limb block[CT_BLOCK];
         CT_UNROLL for (int i = 0; i < size; i++)
             block[i] = a->limb[first + i];
 
-        CT_UNROLL for (int k = 0; k < size + CT_LIMBS - 1; k++) {
-            column sum = {0};
-            if (first > 0 && k < CT_LIMBS - 1)
-                sum = r->column[first + k]; /* begun by the pass before */
-            else if (accumulate)
-                sum = c->column[first + k];
-            CT_UNROLL for (int i = 0; i < size; i++) {
-                if (i <= k && k - i < CT_LIMBS) {
-                    sum += limb_product(block[i], b->limb[k - i]);
-                    column_pin(sum);
+        CT_UNROLL for (int low = 0; low < columns; low += CT_ABREAST) {
+            const int high = low + CT_ABREAST < columns ? low + CT_ABREAST : columns;
+            column sum[CT_ABREAST] = {0};
+            CT_UNROLL for (int k = low; k < high; k++) {
+                if (first > 0 && k < CT_LIMBS - 1)
+                    sum[k - low] = r->column[first + k]; /* begun by the pass before */
+                else if (accumulate)
+                    sum[k - low] = c->column[first + k];
+            }
+            CT_UNROLL for (int j = 0; j < CT_LIMBS; j++) {
+                CT_UNROLL for (int k = low; k < high; k++) {
+                    if (j <= k && k - j < size) {
+                        sum[k - low] += limb_product(block[k - j], b->limb[j]);
+                        column_pin(sum[k - low]);
+                    }
                 }
             }
-            r->column[first + k] = sum;
+            CT_UNROLL for (int k = low; k < high; k++)
+                r->column[first + k] = sum[k - low];
             column_done();
         }
     }
@@ -123,10 +95,11 @@ CT_PRODUCT void fpw_mul_add(fpw *r, const fpw *c, const fp *a, const fp *b,
 }
 
 /* Twice a must fit a limb. */
-CT_PRODUCT void fpw_square(fpw *r, const fp *a, const ct_modulus *m)
+CT_PRODUCT void fpw_square(fpw *r, const fp *a, CT_UNUSED const ct_modulus *m)
 {
     fp twice;
-    fp_add(&twice, a, a, m);
+    CT_UNROLL for (int i = 0; i < CT_LIMBS; i++)
+        twice.limb[i] = 2 * a->limb[i];
     CT_UNROLL for (int k = 0; k < CT_COLUMNS; k++) {
         column sum = {0};
         CT_UNROLL for (int i = 0; 2 * i <= k; i++) {
@@ -140,31 +113,42 @@ CT_PRODUCT void fpw_square(fpw *r, const fp *a, const ct_modulus *m)
     }
 }
 
-/* r = (c + qp)/R, for the q with balanced limbs that makes the division exact. */
+/* r = (c + qp)/R, for the q with balanced limbs that makes the division exact. Each pass finds one
+ * block of q's limbs and, while they are in registers, adds all their products. */
 CT_PRODUCT void fp_reduce(fp *r, const fpw *c, const ct_modulus *m)
 {
     const uint64_t bias = CT_COLUMN_BIAS, carried_bias = bias >> CT_LIMB_BITS;
-    limb q[CT_LIMBS];
+    fpw partial;
     column carry = {0};
-    CT_UNROLL for (int k = 0; k < CT_COLUMNS; k++) {
-        /* Adding half a limb to the result's columns rounds their carries to the nearest. */
-        const uint64_t offset = bias - (k ? carried_bias : 0) + (k < CT_LIMBS ? 0 : CT_LIMB_HALF);
-        column sum = c->column[k] + offset;
-        CT_UNROLL for (int i = 0; i < CT_LIMBS; i++) {
-            if (i < k && k - i < CT_LIMBS) {
-                sum += limb_product(q[i], m->p.limb[k - i]);
-                column_pin(sum);
+    CT_UNROLL for (int first = 0; first < CT_LIMBS; first += CT_BLOCK) {
+        const int size = block_size(first);
+        limb q[CT_BLOCK];
+        CT_UNROLL for (int k = 0; k < size + CT_LIMBS - 1; k++) {
+            const int at = first + k;
+            column sum = (first > 0 && k < CT_LIMBS - 1 ? &partial : c)->column[at];
+            CT_UNROLL for (int i = 0; i < size; i++) {
+                if (i < k && k - i < CT_LIMBS) {
+                    sum += limb_product(q[i], m->p.limb[k - i]);
+                    column_pin(sum);
+                }
             }
+            if (k >= size && first + size < CT_LIMBS) {
+                partial.column[at] = sum;
+            } else {
+                /* Half a limb, added to the result's columns, rounds their carries to nearest. */
+                sum += bias - (at ? carried_bias : 0) + (k < size ? 0 : CT_LIMB_HALF);
+                column_pin(sum);
+                sum += carry;
+                if (k < size) {
+                    q[k] = limb_quotient(sum, m->inverse);
+                    sum += limb_product(q[k], m->p.limb[0]);
+                } else {
+                    r->limb[k - size] = ((limb) sum & CT_LIMB_MASK) - CT_LIMB_HALF;
+                }
+                carry = column_shift(sum);
+            }
+            column_done();
         }
-        sum += carry;
-        if (k < CT_LIMBS) {
-            q[k] = limb_quotient(sum, m->inverse);
-            sum += limb_product(q[k], m->p.limb[0]);
-        } else {
-            r->limb[k - CT_LIMBS] = ((limb) sum & CT_LIMB_MASK) - CT_LIMB_HALF;
-        }
-        carry = column_shift(sum);
-        column_done();
     }
     r->limb[CT_LIMBS - 1] = (limb) carry - carried_bias;
 }

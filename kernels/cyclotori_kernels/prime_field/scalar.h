@@ -4,6 +4,7 @@
 
 #define CT_LANES 1
 #define CT_REGISTER_LIMBS CT_LIMBS
+#define CT_ABREAST 1
 #define CT_COLUMN_BIAS 0
 
 typedef uint64_t limb;

@@ -41,7 +41,9 @@ class Chains:
                 bit = t >> at & 1
                 if not self._is_xtr:
                     product = self._add(high, middle, g, ())
-                    middle, high = (product, self._double(high)) if bit else (self._double(middle), product)
+                    middle, high = (
+                        (product, self._double(high)) if bit else (self._double(middle), product)
+                    )
                 elif bit:
                     product = self._add(high, middle, g, self._invert(low))
                     low, middle, high = self._double(middle), product, self._double(high)
@@ -99,7 +101,12 @@ class Chains:
                     u, d = self._double(u), d // 2
                 else:
                     turned = invert(second) if self._is_xtr else add(quotient, v, u, ())
-                    u, v, quotient, second = self._double(v), u, turned, invert(double_second(quotient))
+                    u, v, quotient, second = (
+                        self._double(v),
+                        u,
+                        turned,
+                        invert(double_second(quotient)),
+                    )
                     d, e = e // 2, d
                 progress.advance()
         product = add(u, v, quotient, second)

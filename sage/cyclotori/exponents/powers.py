@@ -55,7 +55,9 @@ def _conjugate(ops: Operations, method: Method, a: Any, k: int, inverted: bool) 
     return ops.conjugate(a, (k + inverted * method.inverse) % method.degree)
 
 
-def _window_rows(ops: Operations, method: Method, base: Any, parts: list[int], width: int) -> list[Row]:
+def _window_rows(
+    ops: Operations, method: Method, base: Any, parts: list[int], width: int
+) -> list[Row]:
     odd = [base]
     if (size := 1 << width - 1 - method.signed) > 1:
         square = ops.square(base)
@@ -95,13 +97,17 @@ def _joint_row(ops: Operations, method: Method, terms: Sequence[tuple[Any, int, 
     return [column if any(column) else None for column in zip_longest(*digits, fillvalue=0)], factor
 
 
-def multi_power(ops: Operations, method: Method, bases: Sequence[Any], exponents: Sequence[int]) -> Any:
+def multi_power(
+    ops: Operations, method: Method, bases: Sequence[Any], exponents: Sequence[int]
+) -> Any:
     """The product of bases[i]^exponents[i], for exponents in [0, order)."""
     splits = [method.split(e) for e in exponents]
     if method.recoding == Recoding.WINDOWS:
         bits = sum(part.bit_length() for parts in splits for part in parts)
         width = method.width or best_width(bits // len(bases), method.signed)
-        rows = [row for pair in zip(bases, splits) for row in _window_rows(ops, method, *pair, width)]
+        rows = [
+            row for pair in zip(bases, splits) for row in _window_rows(ops, method, *pair, width)
+        ]
     else:
         terms = [
             (base, i * method.split.step, part)
@@ -159,5 +165,7 @@ def fixed_power(ops: Operations, method: Method, table: list[list[Any]], e: int)
             rest = rest - digit >> method.width
             if digit:
                 k, inverted = i * method.split.step, (digit < 0) != (part < 0)
-                result = ops.multiply(result, _conjugate(ops, method, row[abs(digit) - 1], k, inverted))
+                result = ops.multiply(
+                    result, _conjugate(ops, method, row[abs(digit) - 1], k, inverted)
+                )
     return result

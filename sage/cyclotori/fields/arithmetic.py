@@ -14,6 +14,11 @@ from cyclotori_native.kernel import Kernel, from_words, to_words, word_count
 from cyclotori_native.plan import Plan
 
 
+def product_ns(p: int, degree: int) -> float:
+    """A generous guess at the time of one product in C."""
+    return 50 + 10 * (degree * word_count(p)) ** 1.6
+
+
 class Arithmetic(ABC):
     backend: str
 
@@ -87,7 +92,9 @@ class KernelArithmetic(Arithmetic):
     `basis` converts between the kernel's coordinates and the field's, if they differ.
     """
 
-    def __init__(self, p: int, degree: int, backend: str, kernel: Kernel, basis: Any = None) -> None:
+    def __init__(
+        self, p: int, degree: int, backend: str, kernel: Kernel, basis: Any = None
+    ) -> None:
         super().__init__(p, degree)
         self.backend = backend
         self.kernel = kernel
@@ -107,7 +114,3 @@ class KernelArithmetic(Arithmetic):
 
     def square(self, a: bytes) -> bytes:
         return self.plan.repeat(a, None, 1)()
-
-    def product_ns(self) -> float:
-        """A generous guess at the time of one product."""
-        return 50 + 10 * (self.degree * self.words) ** 1.6

@@ -8,7 +8,7 @@ from typing import Any
 
 from cyclotori.exponents import powers
 from cyclotori.exponents.methods import Method
-from cyclotori.fields.arithmetic import Arithmetic, KernelArithmetic
+from cyclotori.fields.arithmetic import Arithmetic, KernelArithmetic, product_ns
 from cyclotori.support.progress import Progress
 from cyclotori_native import cpu
 from cyclotori_native.kernel import Call, to_words
@@ -158,13 +158,15 @@ class LucasExponentiator(KernelExponentiator):
         return list(map(self.power, *chunk))
 
 
-def exponentiator(arithmetic: Arithmetic, method: Method, order: int, fastest: bool) -> Exponentiator:
+def exponentiator(
+    arithmetic: Arithmetic, method: Method, order: int, fastest: bool
+) -> Exponentiator:
     """C runs the whole power, unless that could keep Ctrl-C waiting.
 
     With `fastest`, a kernel that has a quicker way to a single power takes it.
     """
     if isinstance(arithmetic, KernelArithmetic):
-        power_ns = order.bit_length() * arithmetic.product_ns()
+        power_ns = order.bit_length() * product_ns(arithmetic.p, arithmetic.degree)
         if power_ns <= _LONGEST_CALL_NS:
             has_ladder = fastest and hasattr(arithmetic.kernel.library, "ct_lucas_power")
             kind = LucasExponentiator if has_ladder else KernelExponentiator

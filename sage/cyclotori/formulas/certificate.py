@@ -85,7 +85,9 @@ def integer_solution(vectors: Sequence[Sequence[Any]], target: Sequence[Any]) ->
 
 
 def _constant_cofactors(difference: Any, relations: list[Any]) -> list[Any] | None:
-    terms = [f.dict() if f.degree() <= difference.degree() else {} for f in (difference, *relations)]
+    terms = [
+        f.dict() if f.degree() <= difference.degree() else {} for f in (difference, *relations)
+    ]
     monomials = list(set().union(*terms))
     target, *vectors = ([f.get(monomial, 0) for monomial in monomials] for f in terms)
     return integer_solution(vectors, target)
@@ -125,7 +127,9 @@ def common_ring(polynomials: Sequence[Any]) -> Any:
         if ring in (int, ZZ, QQ):
             continue
         if not hasattr(ring, "variable_names") or ring.base_ring() not in (ZZ, QQ):
-            raise TypeError(f"targets and relations must be polynomials over ZZ or QQ, not in {ring}")
+            raise TypeError(
+                f"targets and relations must be polynomials over ZZ or QQ, not in {ring}"
+            )
         names.append(ring.variable_names())
     widest = max(names, key=len, default=())
     if not widest:
@@ -154,11 +158,15 @@ def certify(
     for value, target in zip(values, targets, strict=True):
         (a, b), (c, d) = as_quotient(value, ring), as_quotient(target, ring)
         differences.append(a - c if b == d else a * d - c * b)
-        denominators += [x for x in dict.fromkeys((b, d)) if not x.is_unit() and x not in denominators]
+        denominators += [
+            x for x in dict.fromkeys((b, d)) if not x.is_unit() and x not in denominators
+        ]
     cofactors = [_cofactors(d, relations, f"output {i}") for i, d in enumerate(differences)]
     for denominator in denominators:
         if relations and denominator in ring.change_ring(QQ).ideal(relations):
-            raise ValueError(f"the formula divides by {brief(denominator)}, which the relations kill")
+            raise ValueError(
+                f"the formula divides by {brief(denominator)}, which the relations kill"
+            )
     certificate = Certificate(differences, relations, cofactors, denominators)
     if not certificate.verify():
         raise ArithmeticError("the cofactors that were found do not expand to the differences")

@@ -134,10 +134,12 @@ def derive(targets: Sequence[Any], relations: Sequence[Any]) -> Callable[..., tu
     for target, solution in zip(targets, solve(products) or []):
         rest = target - sum(c * f for c, f in zip(solution, [*multiply_out(variables), *relations]))
         linear = [rest.monomial_coefficient(x) for x in variables]
-        rows.append([int(c) for c in (*solution[: len(products)], *linear, rest.constant_coefficient())])
+        rows.append(
+            [int(c) for c in (*linear, rest.constant_coefficient(), *solution[: len(products)])]
+        )
 
     def derived(*values: Any) -> tuple[Any, ...]:
-        terms = [*multiply_out(values), *values, 1]
+        terms = [*values, 1, *multiply_out(values)]  # reduced terms first: their sums are cheaper
         return tuple(linear_combination(list(zip(row, terms))) for row in rows)
 
     return derived

@@ -102,7 +102,9 @@ class Formula(SageObject):
 
     def _program(self) -> Program:
         if self._inputs is None:
-            raise TypeError("the function takes *args; say how many with Formula(function, inputs=n)")
+            raise TypeError(
+                "the function takes *args; say how many with Formula(function, inputs=n)"
+            )
         if self._traced is None:
             self._traced = trace(self._function, self._inputs)
         return self._traced

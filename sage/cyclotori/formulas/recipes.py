@@ -80,13 +80,14 @@ def sextic_recipes(residue: int) -> list[Recipe]:
     ]
 
 
-def _trace_routines(formulas: TraceFormulas, calls: float) -> list[Routine]:
-    size = formulas.size
-    operands = (size,) * (size + 2)
-    return [
-        Routine("trace_double", trace(formulas.double, size), (size,), calls * size),
-        Routine("trace_add", trace(formulas.add, sum(operands)), operands, calls),
-    ]
+def _trace_identity(formulas: TraceFormulas) -> Routine:
+    return Routine("trace_identity", trace(lambda: formulas.identity, 0), ())
+
+
+def _lucas_step(calls: float) -> Routine:
+    """The two halves of a ladder's step in one routine, so that they overlap in the processor."""
+    program = trace(lambda x, y, quotient: (*LUC.double(x), *LUC.add(x, y, quotient)), 3)
+    return Routine("trace_step", program, (1, 1, 1), calls)
 
 
 @cache
@@ -96,7 +97,8 @@ def quadratic_recipes(b: int, c: int) -> list[Recipe]:
     ladder = [
         Routine("trace", trace(model.trace, 2), (2,)),
         Routine("recover", trace(model.recover, 4), (2, 2)),
-        *_trace_routines(LUC, calls=10),
+        _trace_identity(LUC),
+        _lucas_step(calls=10),
     ]
     recipe = group_recipe(
         "t2",
@@ -111,10 +113,14 @@ def quadratic_recipes(b: int, c: int) -> list[Recipe]:
 
 @cache
 def trace_recipes(formulas: TraceFormulas) -> list[Recipe]:
+    size = formulas.size
+    operands = (size,) * (size + 2)
     routines = (
-        *_trace_routines(formulas, calls=1),
-        Routine("trace_invert", trace(formulas.invert, formulas.size), (formulas.size,)),
-        Routine("trace_identity", trace(lambda: formulas.identity, 0), ()),
+        Routine("trace_double", trace(formulas.double, size), (size,), calls=1),
+        Routine("trace_add", trace(formulas.add, sum(operands)), operands, calls=2),
+        Routine("trace_invert", trace(formulas.invert, size), (size,)),
+        _trace_identity(formulas),
+        *([_lucas_step(calls=1)] if formulas is LUC else []),
     )
     name = "luc" if formulas.size == 1 else "xtr"
     return [Recipe(name, "traces.c", routines, (("CT_TRACE_SIZE", formulas.size),))]

@@ -16,22 +16,31 @@ def _minus(g: Vector, h: Vector) -> list[Any]:
     return [a - b for a, b in zip(g, h)]
 
 
-def quadratic_product(g: Vector, h: Vector) -> list[Any]:
-    """The five coefficients of a product of two quadratics, in six products (Section 4.1)."""
-    c0, c1, c2 = g[0] * h[0], g[1] * h[1], g[2] * h[2]
-    c3, c4, c5 = ((g[i] - g[j]) * (h[i] - h[j]) for i, j in ((0, 1), (0, 2), (1, 2)))
+def _six_products(g: Vector, h: Vector) -> list[Any]:
+    crossed = ((g[i] - g[j]) * (h[i] - h[j]) for i, j in ((0, 1), (0, 2), (1, 2)))
+    return [g[0] * h[0], g[1] * h[1], g[2] * h[2], *crossed]
+
+
+def _coefficients(products: Vector) -> list[Any]:
+    c0, c1, c2, c3, c4, c5 = products
     low = c0 + c1
     return [c0, low - c3, low + c2 - c4, c1 + c2 - c5, c2]
 
 
+def quadratic_product(g: Vector, h: Vector) -> list[Any]:
+    """The five coefficients of a product of two quadratics, in six products (Section 4.1)."""
+    return _coefficients(_six_products(g, h))
+
+
 def _karatsuba(g: Vector, h: Vector) -> tuple[list[Any], list[Any], list[Any]]:
-    difference = quadratic_product(_minus(g[:3], g[3:]), _minus(h[:3], h[3:]))
-    return quadratic_product(g[:3], h[:3]), quadratic_product(g[3:], h[3:]), difference
+    """The six products for each of C0, C1 and C2."""
+    difference = _six_products(_minus(g[:3], g[3:]), _minus(h[:3], h[3:]))
+    return _six_products(g[:3], h[:3]), _six_products(g[3:], h[3:]), difference
 
 
 def quintic_polynomial_product(*coefficients: Any) -> tuple[Any, ...]:
     """Equation (1): the 11 coefficients of a product of two polynomials of degree five."""
-    c0, c1, c2 = _karatsuba(coefficients[:6], coefficients[6:])
+    c0, c1, c2 = map(_coefficients, _karatsuba(coefficients[:6], coefficients[6:]))
     middle = [x + y - z for x, y, z in zip(c0, c1, c2)]
     low = (*c0[:3], c0[3] + middle[0], c0[4] + middle[1])
     return (*low, middle[2], middle[3] + c1[0], middle[4] + c1[1], *c1[2:])
@@ -45,7 +54,7 @@ def _collect(s: Vector, t: Vector) -> tuple[Any, ...]:
 def product(*coordinates: Any) -> tuple[Any, ...]:
     """ab = (C0 - C1) z^2 + (C0 - C2) z^5, in 18 products (Section 4.21)."""
     c0, c1, c2 = _karatsuba(coordinates[:6], coordinates[6:])
-    return _collect(_minus(c0, c1), _minus(c0, c2))
+    return _collect(_coefficients(_minus(c0, c1)), _coefficients(_minus(c0, c2)))
 
 
 def square(*a: Any) -> tuple[Any, ...]:

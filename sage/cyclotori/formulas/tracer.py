@@ -142,7 +142,9 @@ def trace(function: Callable[..., Any], inputs: int, lanes: int = 1) -> Program:
     return Program.pruned(inputs, tape.steps, outputs, lanes)
 
 
-def evaluate(program: Program, values: Sequence[Any], constant: Callable[[Fraction], Any]) -> list[Any]:
+def evaluate(
+    program: Program, values: Sequence[Any], constant: Callable[[Fraction], Any]
+) -> list[Any]:
     """Run a one-lane program on ring elements; `constant` maps a fraction into their ring."""
     operations: dict[str, Callable[..., Any]] = {
         "input": lambda number: values[number],

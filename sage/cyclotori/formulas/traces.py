@@ -17,7 +17,9 @@ class TraceFormulas(NamedTuple):
 
 
 def _xtr_add(twisted_product: Callable[..., tuple[Any, Any]]) -> Callable[..., tuple[Any, ...]]:
-    def add(x0: Any, x1: Any, y0: Any, y1: Any, d0: Any, d1: Any, e0: Any, e1: Any) -> tuple[Any, ...]:
+    def add(
+        x0: Any, x1: Any, y0: Any, y1: Any, d0: Any, d1: Any, e0: Any, e1: Any
+    ) -> tuple[Any, ...]:
         r0, r1 = twisted_product(x0, x1, d0, d1, y0, y1)
         return r0 + e0, r1 + e1
 

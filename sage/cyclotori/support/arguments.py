@@ -61,7 +61,9 @@ def sequence(values: Any, name: str, length: int | None = None) -> list[Any]:
 
 def choice(value: Any, name: str, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {brief(value)}")
+        raise ValueError(
+            f"{name} must be one of {', '.join(map(repr, choices))}, not {brief(value)}"
+        )
     return value
 
 

@@ -53,7 +53,11 @@ class GroupElement(MultiplicativeGroupElement):
         return 1 if self.is_one() else hash(self._value)
 
     def _richcmp_(self, other: "GroupElement", op: int) -> Any:
-        return (self._value == other._value) == (op == op_EQ) if op in (op_EQ, op_NE) else NotImplemented
+        return (
+            (self._value == other._value) == (op == op_EQ)
+            if op in (op_EQ, op_NE)
+            else NotImplemented
+        )
 
     def __bool__(self) -> bool:
         return True
@@ -175,7 +179,9 @@ class GroupElement(MultiplicativeGroupElement):
             base = self._group.ambient()._member(base, "the base")
         group, limit = base._group, logarithms.MAX_SEARCH_BITS
         if bounds is not None:
-            low, high = (arguments.integer(b, "a bound") for b in arguments.sequence(bounds, "bounds", 2))
+            low, high = (
+                arguments.integer(b, "a bound") for b in arguments.sequence(bounds, "bounds", 2)
+            )
             if high < low:
                 raise ValueError(f"the bounds ({low}, {high}) are empty; give the lower one first")
             high = min(high, low + group._order - 1)

@@ -146,7 +146,9 @@ class CyclicGroup(Parent):
         return is_sibling and other is not self._torus and self._order % other._order == 0
 
     def _pushout_(self, other: Any) -> Any:
-        return self._torus if isinstance(other, CyclicGroup) and other._torus is self._torus else None
+        return (
+            self._torus if isinstance(other, CyclicGroup) and other._torus is self._torus else None
+        )
 
     def _element_constructor_(self, x: Any) -> GroupElement:
         if isinstance(x, GroupElement) and x._group._torus is self._torus:
@@ -271,11 +273,15 @@ class CyclicGroup(Parent):
         return self._arithmetic.conjugate(value, k) if k else self._arithmetic.invert(value)
 
     def _exponentiator(self, method: str | None) -> Exponentiator:
-        name = arguments.choice("default" if method is None else method, "the method", self.power_methods())
+        name = arguments.choice(
+            "default" if method is None else method, "the method", self.power_methods()
+        )
         if name not in self._exponentiators:
             fastest = name == "default"
             chosen = self._methods["frobenius" if fastest else name]
-            self._exponentiators[name] = exponentiator(self._arithmetic, chosen, self._order, fastest)
+            self._exponentiators[name] = exponentiator(
+                self._arithmetic, chosen, self._order, fastest
+            )
         return self._exponentiators[name]
 
     @cached_property
@@ -301,7 +307,9 @@ class CyclicGroup(Parent):
             )
         return int(exponent)
 
-    def _operands(self, bases: Sequence[Any], exponents: Sequence[Any]) -> tuple[list[Any], list[int]]:
+    def _operands(
+        self, bases: Sequence[Any], exponents: Sequence[Any]
+    ) -> tuple[list[Any], list[int]]:
         values = [self._member(g, "a base")._value for g in arguments.sequence(bases, "the bases")]
         given = arguments.sequence(exponents, "the exponents, one for each base,", len(values))
         return values, [self._exponent(e, value) % self._order for e, value in zip(given, values)]
@@ -347,7 +355,9 @@ class CyclicGroup(Parent):
             sage: T.multi_power([g, h], [3, -7], method="jsf") == g^-32
             True
         """
-        return self._wrap(self._exponentiator(method).multi_power(*self._operands(bases, exponents)))
+        return self._wrap(
+            self._exponentiator(method).multi_power(*self._operands(bases, exponents))
+        )
 
     def powers(
         self, bases: Sequence[Any], exponents: Sequence[Any], method: str | None = None

@@ -58,7 +58,9 @@ def pohlig_hellman(group: Any, base: Any, target: Any, primes: dict[int, int]) -
         generator, x = group._raise(base, order // prime), 0
         for i in range(exponent):
             rest = group._arithmetic.multiply(target, group._raise(base, -x))
-            digit = search(group, generator, group._raise(rest, order // prime ** (i + 1)), 0, prime - 1)
+            digit = search(
+                group, generator, group._raise(rest, order // prime ** (i + 1)), 0, prime - 1
+            )
             assert digit is not None
             x += digit * prime**i
         residues.append(x)

@@ -96,7 +96,9 @@ class _TraceSystem(UniqueRepresentation, SageObject):
         words = word_count(max(exponents))
         data = to_words([c for trace in given for c in trace], self._words)
         size = 8 * self._words * self._formulas.size
-        return Call(self._compiled[1], f"ct_{algorithm}", size, data, to_words(exponents, words), words)
+        return Call(
+            self._compiled[1], f"ct_{algorithm}", size, data, to_words(exponents, words), words
+        )
 
     def _run(self, algorithm: str, given: Sequence[Trace], exponents: Sequence[int]) -> Trace:
         """An entry point of traces.c; or the method of Chains with its name, which Ctrl-C stops."""
@@ -143,7 +145,12 @@ class _TraceSystem(UniqueRepresentation, SageObject):
         return [state[0], self._invert(state[1]), product, *further]
 
     def double_power(
-        self, traces: Sequence[Any], a: int, b: int, method: str = "euclid", order: int | None = None
+        self,
+        traces: Sequence[Any],
+        a: int,
+        b: int,
+        method: str = "euclid",
+        order: int | None = None,
     ) -> Any:
         r"""
         Return the trace of `g^a h^b`, for any integers `a` and `b`.
@@ -188,7 +195,9 @@ class _TraceSystem(UniqueRepresentation, SageObject):
             raise ValueError("the ladder for a double power needs order=l, the bases' prime order")
         l = arguments.integer(order, "the order", 3)
         if self.torus().order() % l or not pari(l).ispseudoprime():
-            raise ValueError(f"order = {arguments.brief(l)} is not a prime factor of the torus's order")
+            raise ValueError(
+                f"order = {arguments.brief(l)} is not a prime factor of the torus's order"
+            )
         identity = tuple(c % self._p for c in self._formulas.identity)
         if any(self._power(trace, l, "euclid") != identity for trace in state[:2]):
             raise ValueError(f"the bases do not lie in the subgroup of order {arguments.brief(l)}")
@@ -215,7 +224,9 @@ class _TraceSystem(UniqueRepresentation, SageObject):
         if (torus._n, torus._q) != (self._n, self._p):
             raise TypeError(f"the element belongs to {torus}, not to {self.torus()}")
         steps = range(0, self._n, self._formulas.size)
-        conjugates = (arithmetic.coordinates(arithmetic.conjugate(element._value, k)) for k in steps)
+        conjugates = (
+            arithmetic.coordinates(arithmetic.conjugate(element._value, k)) for k in steps
+        )
         return self._write(self._into_field.preimage([sum(column) for column in zip(*conjugates)]))
 
     def double_traces(self, g: GroupElement, h: GroupElement) -> tuple[Any, ...]:
@@ -230,7 +241,9 @@ class _TraceSystem(UniqueRepresentation, SageObject):
         except (TypeError, ValueError):
             return False
         identity = tuple(x % self._p for x in self._formulas.identity)
-        return self._power(c, int(self.torus().order()), "euclid") == identity and bool(self._lifts(c))
+        return self._power(c, int(self.torus().order()), "euclid") == identity and bool(
+            self._lifts(c)
+        )
 
     def _lifts(self, trace: Trace) -> list[GroupElement]:
         torus = self.torus()

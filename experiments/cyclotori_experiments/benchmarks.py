@@ -1,0 +1,160 @@
+"""The named cases of `cyclotori bench`: one of our operations against its peer, in one run."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+from sage.rings.integer import Integer
+
+from cyclotori import LUC, XTR, Table, Torus, find_subgroup
+from cyclotori.support import arguments
+from cyclotori.timing import peers
+from cyclotori.timing.benchmark import (
+    distinct_bases,
+    race,
+    random_exponents,
+    require_kernel,
+    timing_seconds,
+    trace_calls,
+)
+from cyclotori_experiments import primes
+from cyclotori_native import cpu
+from cyclotori_native.cache import load_library
+from cyclotori_native.clock import Job
+from cyclotori_native.kernel import Call, Kernel, from_words, to_words, word_count
+
+SECONDS = 4.0
+
+
+class Contest(NamedTuple):
+    """Our job, and the peer's variants by (library, variant). The fastest of them counts."""
+
+    backend: str
+    ours: Job
+    peers: dict[tuple[str, str], Any]
+
+
+@dataclass(frozen=True)
+class Case:
+    """`target` is the ratio that the case should reach with AVX2."""
+
+    timed: str
+    prepare: Callable[[], Contest]
+    target: float | None = None
+
+
+def _prompt_power(group: Any) -> Contest:
+    require_kernel(group)
+    exponents = random_exponents(group._order)
+    ours = [lambda g=g, e=Integer(e): g**e for g, e in zip(distinct_bases(group), exponents)]
+    jobs = peers.field_jobs(group._methods.p, group._methods.degree, "power", exponents)
+    return Contest(group.backend(), ours, jobs)
+
+
+def _trace_power(system: LUC | XTR, l: int) -> Contest:
+    bases, exponents = distinct_bases(system.torus().subgroup(l)), random_exponents(l)
+    ours = trace_calls(system, bases, exponents, "euclid")
+    words, size = word_count(system._p), system._formulas.size
+    inputs = [x for g, e in zip(bases, exponents) for x in (*system._read(system.trace(g)), e)]
+    library = load_library(
+        "cryptopp", '#include "peers/cryptopp.cpp"\n', libraries=("cryptopp",), language="c++"
+    )
+    kernel = Kernel(
+        library, to_words([words, size, len(bases)]) + to_words([system._p, *inputs], words)
+    )
+    theirs = [Call(kernel, "ct_run", 8, n=i) for i in range(len(bases))]
+    for our_call, their_call in zip(ours, theirs):
+        their_call()
+        if from_words(Call(kernel, "ct_result", 8 * words * size)(), words) != from_words(
+            our_call(), words
+        ):
+            raise ArithmeticError(f"Crypto++ and {type(system).__name__} disagree")
+    return Contest(
+        system.backend(), ours, {("Crypto++", "Lucas" if size == 1 else "XTR_Exponentiate"): theirs}
+    )
+
+
+def _power_case(n: int, q: int, l: int, target: float | None = None) -> Case:
+    return Case("g ** e at the prompt", lambda: _prompt_power(Torus(n, q).subgroup(l)), target)
+
+
+def _searched_case(n: int, q_bits: int, l_bits: int, congruence: tuple[int, int]) -> Case:
+    search = partial(find_subgroup, n, q_bits, l_bits, seed=1, congruence=congruence)
+    return Case("g ** e at the prompt", lambda: _prompt_power(search()))
+
+
+def _trace_case(system: type[LUC | XTR], p: int, l: int, target: float) -> Case:
+    return Case("power in C", lambda: _trace_power(system(p), l), target)
+
+
+CASES = {
+    "t2-512": _power_case(2, *primes.T2_512, target=3.5),
+    "t6-170": _power_case(6, *primes.T6_170, target=15),
+    "t6-512": _power_case(6, *primes.T6_512, target=6),
+    "xtr-170": _trace_case(XTR, *primes.T6_170, target=5),
+    "luc-512": _trace_case(LUC, *primes.T2_512, target=1.5),
+    # Other sizes and classes, on primes that a seeded search finds.
+    "t2-512-omega": _searched_case(2, 512, 160, (5, 12)),
+    "t2-512-period": _searched_case(2, 512, 160, (1, 12)),
+    "t2-1536": _searched_case(2, 1536, 256, (3, 4)),
+    "t6-160": _searched_case(6, 160, 160, (5, 9)),
+    "t6-176": _searched_case(6, 176, 160, (5, 9)),
+    "t6-256": _searched_case(6, 256, 192, (2, 9)),
+    "t6-384": _searched_case(6, 384, 256, (5, 9)),
+    "t6-520": _searched_case(6, 520, 256, (5, 9)),
+    "t6-900": _searched_case(6, 900, 320, (2, 9)),
+}
+
+
+def bench_cases() -> list[str]:
+    """
+    Return the names of the benchmark's cases.
+
+    EXAMPLES::
+
+        sage: from cyclotori_experiments import bench_cases
+        sage: bench_cases()[:3]
+        ['t2-512', 't6-170', 't6-512']
+    """
+    return list(CASES)
+
+
+def _row(name: str, seconds: float) -> list[Any]:
+    case = CASES[name]
+    contest = case.prepare()
+    times = race({"ours": contest.ours, **contest.peers}, seconds)
+    best = min(contest.peers, key=times.__getitem__)
+    ns, peer_ns = times["ours"], times[best]
+    target = case.target if contest.backend == "avx2" else None
+    return [name, contest.backend, case.timed, ns, *best, peer_ns, peer_ns / ns, target]
+
+
+def bench(cases: Sequence[str] | str | None = None, seconds: float = SECONDS) -> Table:
+    """
+    Time the named cases, by default all that have a target; docs/benchmarks.md has the method.
+
+    EXAMPLES::
+
+        sage: from cyclotori_experiments import bench
+        sage: bench("luc-512", seconds=0).column("peer")
+        ['Crypto++']
+    """
+    if cases is None:
+        cases = [name for name, case in CASES.items() if case.target]
+    given = [cases] if isinstance(cases, str) else arguments.sequence(cases, "the cases")
+    names = [arguments.choice(name, "a case", CASES) for name in given]
+    seconds = timing_seconds(seconds)
+    columns = [
+        "name",
+        "backend",
+        "timed",
+        "ns",
+        "peer",
+        "peer_variant",
+        "peer_ns",
+        "ratio",
+        "target",
+    ]
+    notes = [f"ratio = peer_ns / ns. Processor: {cpu.processor_name()}."]
+    return Table("Benchmark", columns, [_row(name, seconds) for name in names], notes)

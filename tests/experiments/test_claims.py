@@ -1,0 +1,74 @@
+import pytest
+from sage.all import ZZ, latex
+
+from cyclotori_experiments import Claim, claims, paper_table, paper_tables, papers
+
+X, Y = ZZ["x, y"].gens()
+
+NOT_PROVED = {
+    "stam-lenstra": {
+        "misprint": ["Section 3.21", "Theorem 3.31", "Section 4.4, cost"],
+        "measured": [
+            "Theorem 4.31",
+            "Section 4.4, generators",
+            "Section 1",
+            "Table 1",
+            "Appendix A, densities",
+        ],
+        "checked": [
+            "Theorem 2.31",
+            "Section 2.2",
+            "Section 2.3",
+            "Section 2.41",
+            "Section 2.42",
+            "Section 4.3",
+            "Appendix A, properties",
+        ],
+    },
+}
+
+
+@pytest.mark.parametrize(
+    "claim", [c for paper in papers() for c in claims(paper)], ids=lambda c: f"{c.paper} {c.label}"
+)
+def test_outcomes(claim):
+    expected = next(
+        (o for o, labels in NOT_PROVED[claim.paper].items() if claim.label in labels), "proved"
+    )
+    result = claim.run(quick=True)
+    assert result.outcome == expected, result
+
+
+@pytest.mark.parametrize("paper", papers())
+def test_labels_are_unique_and_tables_typeset(paper):
+    labels = [claim.label for claim in claims(paper)]
+    assert len(set(labels)) == len(labels)
+    assert set(labels) >= {label for listed in NOT_PROVED[paper].values() for label in listed}
+    for name in paper_tables(paper):
+        table = paper_table(paper, name, quick=True)
+        assert any("paper" in column for column in table.columns)
+        assert latex(table).count(r"\\") == len(table.rows) + 1
+
+
+@pytest.mark.parametrize(
+    "examine",
+    [
+        lambda evidence: None,
+        lambda evidence: evidence.remark("words alone"),
+        lambda evidence: evidence.exact("false", False),
+        lambda evidence: evidence.identity("wrong", [X], [Y]),
+        lambda evidence: evidence.formula("sextic-product", "17M + 6D"),
+        lambda evidence: evidence.formula("i-square", "2S + 2D"),
+        lambda evidence: evidence.instances("one fails", [(1, True), (2, False)]),
+        lambda evidence: evidence.instances("none", []),
+        lambda evidence: evidence.measure("far", 2, 1, within=0.1),
+        lambda evidence: evidence.misprint("no correction follows", False),
+        lambda evidence: (
+            evidence.misprint("it holds as printed", True),
+            evidence.exact("true", True),
+        ),
+        lambda evidence: 1 / 0,
+    ],
+)
+def test_a_claim_without_sound_evidence_fails(examine):
+    assert Claim("paper", "label", "statement", examine).run().outcome == "failed"
