@@ -22,8 +22,8 @@ def run_doctests(python, tmp_path, *paths):
 
 def test_doctests(python, tmp_path):
     sources = [*(ROOT / "sage").rglob("*.py"), *(ROOT / "experiments").rglob("*.py")]
-    files = [path for path in sources if "sage: " in path.read_text("utf-8")]
-    written = sum(path.read_text("utf-8").count("sage: ") for path in files)
+    files = [path for path in sources if " sage: " in path.read_text("utf-8")]
+    written = sum(path.read_text("utf-8").count(" sage: ") for path in files)
     assert run_doctests(python, tmp_path, *files) >= written > 0
 
 

@@ -47,7 +47,7 @@ class Case:
 def _prompt_power(group: Any) -> Contest:
     require_kernel(group)
     exponents = random_exponents(group._order)
-    ours = [lambda g=g, e=Integer(e): g**e for g, e in zip(distinct_bases(group), exponents)]
+    ours = [partial(pow, g, Integer(e)) for g, e in zip(distinct_bases(group), exponents)]
     jobs = peers.field_jobs(group._methods.p, group._methods.degree, "power", exponents)
     return Contest(group.backend(), ours, jobs)
 

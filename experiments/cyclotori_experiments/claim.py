@@ -158,7 +158,8 @@ class Claim:
         return f"Claim {self.paper}, {self.label}"
 
     def run(self, quick: bool = False) -> Result:
-        """Compute the outcome; ``quick`` takes smaller samples. A claim that breaks has ``failed``."""
+        """Compute the outcome; ``quick`` takes smaller samples. A claim that breaks has
+        ``failed``."""
         evidence = Evidence(quick)
         try:
             self._examine(evidence)

@@ -44,7 +44,8 @@ def _by_stage(operations: Operations) -> Operations:
 
 
 def _runs(operations: Operations, lazy: bool) -> Iterator[Operations]:
-    """Single operations or, on signed limbs, runs of sums that can share one loop over the limbs."""
+    """Single operations or, on signed limbs, runs of sums that can share one loop over the
+    limbs."""
 
     def kind(item: tuple[int, Operation]) -> object:
         return ("sums", item[1].wide) if lazy and item[1].op in _LINEAR else item[0]

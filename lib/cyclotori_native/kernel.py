@@ -55,7 +55,8 @@ class Kernel:
         self.context = ctypes.c_void_p(self.address)
         self._needs = needs
         # A thread may still be inside the kernel when the interpreter exits.
-        weakref.finalize(self, library.ct_free, self.context).atexit = False
+        finalizer: Any = weakref.finalize(self, library.ct_free, self.context)
+        finalizer.atexit = False
 
     def entry(self, name: str) -> Any:
         return getattr(self.library, name)

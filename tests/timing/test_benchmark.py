@@ -40,7 +40,7 @@ def test_every_kind_of_object():
 )
 def test_each_peer_variant_agrees_with_pari(p, degree, operation):
     """Building the jobs runs each variant and compares it."""
-    jobs = peers.field_jobs(p, degree, operation, [3**70, 5**50])
+    jobs = peers.field_jobs(p, degree, operation, [p**degree // 3, p**degree // 5])
     assert {library for library, _ in jobs} == {"FLINT", "NTL"}
     assert any("split" in variant for _, variant in jobs) == (operation == "power" and degree > 2)
 

@@ -138,7 +138,7 @@ def test_whole_tiny_fields(backend, n, q):
 
 @pytest.mark.parametrize(
     ("n", "q", "l"),
-    [(6, 11, 37), (6, 11, 3), (30, 5, 7621), (10, 9, 1181), (9, 4, 262657), (2, 41, 7)],
+    [(6, 11, 37), (6, 11, 3), (30, 5, 7621), (10, 9, 1181), (9, 8, 262657), (2, 41, 7)],
 )
 def test_every_method_on_small_subgroups(backend, n, q, l):
     group, rng = Torus(n, q).subgroup(l), Random(l)
@@ -168,11 +168,16 @@ def test_the_vectors(backend, data):
     for case in data("stam_lenstra.json")["sextic"]:
         group = Torus(6, case["p"]).subgroup(case["l"])
         z = group.field().gen()
-        g, h, inverse, both = (
-            group(z * group.field()(case[k])) for k in ("g", "h", "g_inverse", "g_m_h_n")
-        )
-        assert ~g == inverse
-        assert group.multi_power([g, h], [case["m"], case["n"]], "jsf") == both
+        elements = {
+            key: group(z * group.field()(case[key]))
+            for key in ("g", "h", "g_inverse", "g_m", "g_m_h_n")
+            if key in case
+        }
+        g = elements["g"]
+        assert (~g, g ** case["m"]) == (elements["g_inverse"], elements["g_m"])
+        if "h" in case:
+            product = group.multi_power([g, elements["h"]], [case["m"], case["n"]], "jsf")
+            assert product == elements["g_m_h_n"]
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from sage.all import (
     dumps,
     latex,
     loads,
+    next_prime,
     prod,
     set_random_seed,
 )
@@ -76,9 +77,13 @@ def test_subgroups_coerce():
 
 
 def test_stored_samples_of_generators():
-    assert [
-        Torus(n, q).gen().lift().to_integer() for n, q in [(1, 7), (2, 7), (6, 2), (3, 4)]
-    ] == SAMPLES
+    assert [Torus(n, q).gen().lift().to_integer() for n, q in [(2, 5), (2, 7), (6, 2), (3, 4)]] == [
+        20,
+        16,
+        9,
+        28,
+    ]
+    assert Torus(1, 7).gen().lift() == 3
     p, l = primes.T6_170
     group = Torus(6, p).subgroup(l)
     assert group.gen().lift() == (group.field().gen() + 2) ** ((p**6 - 1) // l)
@@ -106,7 +111,7 @@ def test_logarithms():
 
 
 def test_hard_factorisations_give_up_and_name_the_way_out():
-    torus = Torus(6, primes.T6_512[0] + 2**300 + 1326)
+    torus = Torus(6, next_prime(2**400))
     g = torus.random_element()
     for action in (torus.gen, g.order, lambda: (g * g).log(g)):
         with pytest.raises(ValueError, match=r"subgroup\(l\)"):
@@ -189,7 +194,8 @@ print(peak_after(10**6) / before)
 def test_a_long_power_shows_progress_and_stops_on_ctrl_c(python):
     process = python(
         "-c",
-        "from cyclotori import Torus; g = Torus(60, 2**521 - 1).random_element(); list(g.parent().powers([g] * 999, [-3**5000] * 999))",
+        "from cyclotori import Torus; T = Torus(60, 2**521 - 1); "
+        "T.powers([T.random_element()] * 999, [3**5000] * 999)",
     )
     assert " in " in process.stderr.readline()
     process.send_signal(signal.SIGINT)

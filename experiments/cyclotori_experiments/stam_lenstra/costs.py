@@ -41,7 +41,8 @@ def table(quick: bool) -> Table:
     ]
     notes = [
         "Counted by running each formula. Negations, doublings and added constants are left out;",
-        "the paper sometimes counts them, and says that its additions are approximate (Section 2.1).",
+        "the paper sometimes counts them, and says that its additions are approximate (Section "
+        "2.1).",
     ]
     return Table(
         "Stam-Lenstra: costs of the formulas", ["claim", "formula", "counted", "paper"], rows, notes

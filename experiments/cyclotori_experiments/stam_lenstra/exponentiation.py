@@ -43,7 +43,7 @@ def _mean_trace_cost(name: str, samples: list[list[int]], method: str, order: in
         if len(exponents) == 1:
             getattr(chains, f"{method}_power")(one, *exponents)
         elif method == "ladder":
-            chains.ladder_double_power([one] * 4, *exponents, order)
+            chains.ladder_double_power([one] * 4, exponents[0], exponents[1], order)
         else:
             chains.chain_double_power([one] * 4, *exponents)
     cost = chains.counts["doublings"] * _units(f"{name}-double") + chains.counts[
@@ -124,7 +124,8 @@ def _measure(evidence: Evidence, group: str, bases: int, method: str) -> None:
 
 @SECTION.claim(
     "Theorem 3.31",
-    "If M = D and S = 0.3M, a^m costs 19.1 + 2k multiplications in F_p, and a^m b^n costs 4 + 2.85k.",
+    "If M = D and S = 0.3M, a^m costs 19.1 + 2k multiplications in F_p, and a^m b^n costs 4 + "
+    "2.85k.",
 )
 def _(evidence: Evidence) -> None:
     def per_bit(squaring: float) -> tuple[float, float]:
@@ -176,7 +177,8 @@ def _(evidence: Evidence) -> None:
 
 @SECTION.claim(
     "Section 4.4, cost",
-    "Raising h to the power (p^2 - p + 1)/l takes 8 log p + 90 multiplications; logarithms are natural.",
+    "Raising h to the power (p^2 - p + 1)/l takes 8 log p + 90 multiplications; logarithms are "
+    "natural.",
 )
 def _(evidence: Evidence) -> None:
     group = _sextic_group()
@@ -194,7 +196,8 @@ def _(evidence: Evidence) -> None:
 
 @SECTION.claim(
     "Section 1",
-    "Single and double powers cost about 60% and 75% of traditional ones in G_(p+1), and 26% and 33% "
+    "Single and double powers cost about 60% and 75% of traditional ones in G_(p+1), and 26% and "
+    "33% "
     "in G_(p^2-p+1); LUC is faster, and improved XTR a little faster, but not the original XTR.",
 )
 def _(evidence: Evidence) -> None:

@@ -60,11 +60,11 @@ def _power_jobs(group: Any, count: int) -> dict[tuple[str, str], list[Call]]:
         jobs["double exponentiation", system] = [
             xtr._call(algorithm, given, [*both, *order]) for given, (_, both) in zip(traces, pairs)
         ]
-    for system, method, for_generator in (
+    for system, subgroup_method, for_generator in (
         (_SYSTEMS[2], "jsf", "signed-window"),
         (_DEFAULT, None, None),
     ):
-        powers = kernel_exponentiator(group, method)
+        powers = kernel_exponentiator(group, subgroup_method)
         jobs["generator", system] = [
             kernel_exponentiator(torus, for_generator).power_call(h._value, int(group.cofactor()))
         ]
@@ -112,7 +112,8 @@ def table(quick: bool) -> Table:
         "Ours: timed in C on {}; means over {} searches, and {} groups with {} powers each.".format(
             cpu.processor_name(), *_sample_sizes(quick)
         ),
-        "The paper's: a 600 MHz Pentium III. Its XTR columns are the original and the improved XTR.",
+        "The paper's: a 600 MHz Pentium III. Its XTR columns are the original and the improved "
+        "XTR.",
     ]
     title = f"Stam-Lenstra, Table 1: microseconds for {_BITS}-bit p and l"
     return Table(title, ["operation", "system", "ours", "paper"], rows, notes)

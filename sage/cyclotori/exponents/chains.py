@@ -34,7 +34,8 @@ class Chains:
         return self._formulas.add(*x, *y, *quotient, *(second if self._is_xtr else ()))
 
     def _ladder(self, state: tuple[Trace, ...], g: Trace, t: int, bits: int) -> tuple[Trace, ...]:
-        """From h/g, h, hg to the same for h^(2^bits) g^m: m = t for LUC, 2t + 1 - 2^bits for XTR."""
+        """From h/g, h, hg to the same for h^(2^bits) g^m: m = t for LUC, 2t + 1 - 2^bits for
+        XTR."""
         low, middle, high = state
         with Progress("a ladder", bits, "bits") as progress:
             for at in reversed(range(bits)):

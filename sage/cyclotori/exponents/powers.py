@@ -18,7 +18,8 @@ Row = tuple[Sequence[Any], Callable[[Any], Any]]
 
 
 class Operations(Protocol):
-    one: Any
+    @property
+    def one(self) -> Any: ...
 
     def multiply(self, a: Any, b: Any) -> Any: ...
 

@@ -6,7 +6,6 @@ from itertools import accumulate, repeat
 from operator import mul
 from typing import Any
 
-from sage.categories.fields import Fields
 from sage.categories.homset import Hom
 from sage.libs.pari import pari
 from sage.rings.morphism import RingHomomorphism
@@ -54,7 +53,7 @@ class Embedding(RingHomomorphism):
     """The Sage morphism between finite fields that sends the generator to `image`."""
 
     def __init__(self, domain: Any, codomain: Any, image: Any) -> None:
-        super().__init__(Hom(domain, codomain, Fields()))
+        super().__init__(Hom(domain, codomain))
         self._image = codomain(image)
         self._is_identity = domain.degree() == codomain.degree() and image == codomain.gen()
 

@@ -23,7 +23,7 @@ class NamedFormula(Formula):
         self,
         name: str,
         function: Callable[..., Any],
-        target: Sequence[Any],
+        target: Any,
         modulo: Sequence[Any] = (),
     ) -> None:
         self._target, self._modulo = list(target), list(modulo)
@@ -46,7 +46,7 @@ def _quadratic(basis: str, torus: GenericTorus, xtr: traces.TraceFormulas) -> li
     a, b = torus.generic_elements("a", "b")
     u, v, w = torus.generic_elements("a", "b", "c")
     s, t, d, e = torus.generic_elements("x", "y", "d", "e")
-    statements = {
+    statements: dict[str, list[Any]] = {
         "frobenius": [x.frobenius()],
         "square": [x * x],
         "product": [a * b],

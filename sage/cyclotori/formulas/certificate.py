@@ -6,6 +6,7 @@ from typing import Any
 from sage.arith.functions import lcm
 from sage.libs.pari import pari
 from sage.matrix.constructor import matrix
+from sage.modules.free_module_element import vector
 from sage.rings.integer_ring import ZZ
 from sage.rings.polynomial.polynomial_ring_constructor import PolynomialRing
 from sage.rings.rational_field import QQ
@@ -78,8 +79,14 @@ class Certificate(SageObject):
 
 
 def integer_solution(vectors: Sequence[Sequence[Any]], target: Sequence[Any]) -> list[Any] | None:
-    """Integers c, small where there is a choice, with target the sum of c[i] vectors[i]."""
+    """Integers c with target the sum of c[i] vectors[i]."""
     columns = matrix(ZZ, len(vectors), len(target), vectors).transpose()
+    try:
+        rational = columns.change_ring(QQ).solve_right(vector(QQ, target))
+    except ValueError:
+        return None
+    if rational.denominator() == 1:
+        return [ZZ(c) for c in rational]
     solution = pari.matsolvemod(columns, 0, pari(list(target)).Col())
     return [ZZ(c) for c in solution] if solution.type() == "t_COL" else None
 

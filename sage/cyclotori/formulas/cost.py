@@ -12,10 +12,11 @@ class Cost(dict[str, int]):
     """
     How often a formula uses each operation; a dictionary that prints as a sum.
 
-    ``M``, ``S`` and ``I`` are products, squarings and inversions, and ``D`` reductions, each put off
-    for as long as possible. ``A = A0 + A1 + A2`` counts additions: ``A1`` of reduced values, ``A2``
-    with an unreduced product, and ``A0`` those that the papers neglect (negations, doublings and
-    added constants). A product with an integer below `2^{32}` counts as its doublings and additions.
+    ``M``, ``S`` and ``I`` are products, squarings and inversions, and ``D`` reductions, each put
+    off for as long as possible. ``A = A0 + A1 + A2`` counts additions: ``A1`` of reduced values,
+    ``A2`` with an unreduced product, and ``A0`` those that the papers neglect (negations, doublings
+    and added constants). A product with an integer below `2^{32}` counts as its doublings and
+    additions.
 
     EXAMPLES::
 

@@ -18,6 +18,8 @@ from itertools import combinations, combinations_with_replacement
 from typing import Any
 
 import numpy as np
+from sage.matrix.constructor import matrix
+from sage.rings.integer_ring import ZZ
 
 from cyclotori.formulas.certificate import integer_solution
 
@@ -83,6 +85,10 @@ def _select(candidates: Any, targets: Any, relations: Any) -> list[int]:
     return chosen
 
 
+def _lattice(rows: Sequence[Any]) -> Any:
+    return matrix(ZZ, rows).hermite_form(algorithm="flint", include_zero_rows=False)
+
+
 def linear_combination(terms: Sequence[tuple[int, Any]]) -> Any:
     """The sum of c x over the (c, x), with no negation that a subtraction can absorb."""
     total: Any = 0
@@ -113,17 +119,21 @@ def derive(targets: Sequence[Any], relations: Sequence[Any]) -> Callable[..., tu
     chosen = _select(np.array(list(map(expanded, candidates))), np.array(goals), np.array(known))
     products = [candidates[index] for index in chosen]
 
-    def solve(products: list[Product]) -> list[Any] | None:
-        vectors = [*map(expanded, products), *known]
-        solutions = [integer_solution(vectors, goal) for goal in goals]
-        return None if None in solutions else solutions
+    def spans(products: list[Product]) -> bool:
+        lattice = _lattice([*map(expanded, products), *known])
+        return lattice == _lattice([*lattice, *goals])
 
-    if solve(products) is None:  # the products span the targets over QQ alone
+    if not spans(products):  # they span the targets over QQ alone
         monomials: list[Product] = [(((i, 1),), ((j, 1),)) for i, j in pairs]
-        products += [monomial for monomial in monomials if monomial not in products]
-        for product in products[::-1]:
-            if solve(fewer := [other for other in products if other != product]):
-                products = fewer
+        if len(variables) <= _WIDE_SEARCH:
+            products += [monomial for monomial in monomials if monomial not in products]
+            for product in products[::-1]:
+                if spans(fewer := [other for other in products if other != product]):
+                    products = fewer
+        else:  # pruning would take minutes: keep the monomials that no relation gives
+            echelon = _lattice(known)
+            given = {j for row, j in zip(echelon, echelon.pivots()) if row[j] == 1}
+            products = [monomial for j, monomial in enumerate(monomials) if j not in given]
 
     def multiply_out(values: Sequence[Any]) -> list[Any]:
         forms = dict.fromkeys(form for product in products for form in product)
@@ -131,7 +141,9 @@ def derive(targets: Sequence[Any], relations: Sequence[Any]) -> Callable[..., tu
         return [sums[left] * sums[right] for left, right in products]
 
     rows = []
-    for target, solution in zip(targets, solve(products) or []):
+    for target, goal in zip(targets, goals):
+        solution = integer_solution([*map(expanded, products), *known], goal)
+        assert solution is not None
         rest = target - sum(c * f for c, f in zip(solution, [*multiply_out(variables), *relations]))
         linear = [rest.monomial_coefficient(x) for x in variables]
         rows.append(

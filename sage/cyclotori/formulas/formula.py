@@ -19,7 +19,7 @@ from cyclotori.support import arguments
 from cyclotori_kernels import expand
 from cyclotori_native import cpu
 from cyclotori_native.generator import Recipe, Routine, Source, best_source
-from cyclotori_native.kernel import Call, compiled_or_none, from_words, to_words, word_count
+from cyclotori_native.kernel import Call, Kernel, compiled_or_none, from_words, to_words, word_count
 from cyclotori_native.program import Program
 
 _DEFAULT_BITS = 256
@@ -231,6 +231,7 @@ class CompiledFormula(SageObject):
         for step in self._program.steps:
             if step.op == "constant" and step.data[0].denominator % p == 0:
                 raise ValueError(f"the formula's constant {step.data[0]} has no value modulo {p}")
+        self._kernel: Kernel | None
         self._backend, self._kernel = compiled_or_none(
             lambda backend: (backend, formula._source(backend, p).load(backend, p)),
             cpu.requested_backend(),

@@ -21,7 +21,7 @@ from cyclotori.support import arguments
 
 MAX_CONDUCTOR = 256
 _MAX_RELATION_TERMS = 100_000
-_MAX_SQUARING_DEGREE = 22
+_MAX_SQUARING_DEGREE = 18
 
 
 def _generators(conductor: int) -> list[int]:
@@ -50,7 +50,8 @@ class GenericTorus(UniqueRepresentation, SageObject):
         sage: GenericTorus(9, 4)
         Traceback (most recent call last):
         ...
-        ValueError: Phi_9 is reducible modulo every prime p = 4 mod 9; the residue must be one of 2, 5
+        ValueError: Phi_9 is reducible modulo every prime p = 4 mod 9;
+        the residue must be one of 2, 5
     """
 
     @staticmethod
@@ -151,7 +152,8 @@ class GenericTorus(UniqueRepresentation, SageObject):
 
     def relations(self, element: GenericElement | None = None) -> list[Any]:
         r"""
-        Return polynomials that vanish when ``element``, by default the generic one, is on the torus.
+        Return polynomials that vanish when ``element``, by default the generic one, is on the
+        torus.
 
         They are the distinct coordinates of `a^{\Phi_n(p)} = 1` with the negative powers moved to
         the right, so 0 may satisfy them too. Where that equation is not quadratic, those of the
@@ -172,7 +174,7 @@ class GenericTorus(UniqueRepresentation, SageObject):
         r"""
         Derive from the quadratic relations a formula for squaring on the torus, and prove it.
 
-        For conductor 9 it is Stam and Lenstra's (3). The degree `n` may be at most 22.
+        For conductor 9 it is Stam and Lenstra's (3). The degree `n` may be at most 18.
 
         EXAMPLES::
 
@@ -199,7 +201,7 @@ class GenericTorus(UniqueRepresentation, SageObject):
         # The norm is the product of all conjugates; each power of it clears one inversion.
         clearing = -min(exponents)
         numerator = prod(x.frobenius(i) ** (exponents[i] + clearing) for i in range(self._n))
-        norm = prod(x.frobenius(i) for i in range(self._n))
+        norm: Any = prod(x.frobenius(i) for i in range(self._n))
         index, unit = next((i, c) for i, c in enumerate(x**0) if c)
         return numerator, (norm[index] * unit) ** clearing
 

@@ -26,6 +26,8 @@ _L_FIRST_MARGIN = 6  # bits by which l may exceed q; each halves the chance that
 _MOST_CANDIDATES = 10**8
 _MOST_MODULUS = 1 << 20
 
+_TUNED_CLASSES: dict[int, tuple[tuple[int, ...], int]] = {2: ((3,), 4), 6: ((2, 5), 9)}
+
 Candidate = tuple[int, int] | None
 """(q, l), or None for one more failed attempt."""
 
@@ -150,7 +152,7 @@ def _classes(n: int, congruence: Any) -> list[tuple[tuple[int, ...], int]]:
                 f"no large prime is {residue} mod {modulus}: they have a common factor"
             )
         return [((residue,), modulus)]
-    preferred = {2: [((3,), 4)], 6: [((2, 5), 9)]}.get(n, [])
+    preferred = [_TUNED_CLASSES[n]] if n in _TUNED_CLASSES else []
     if n > 2 and _is_prime(n + 1):
         primitive = tuple(r for r in range(1, n + 1) if multiplicative_order(r, n + 1) == n)
         preferred.append((primitive, n + 1))
@@ -203,7 +205,8 @@ def find_subgroup(
         sage: find_subgroup(6, 32, 100)
         Traceback (most recent call last):
         ...
-        ValueError: there is no prime l of 100 bits in Phi_6(q) for a prime q of 32 bits; Phi_6(q) has at most 64 bits
+        ValueError: there is no prime l of 100 bits in Phi_6(q) for a prime q of 32 bits;
+        Phi_6(q) has at most 64 bits
     """
     n = arguments.integer(n, "n", 1, arguments.MAX_DEGREE)
     q_bits = arguments.integer(q_bits, "q_bits", 2, arguments.MAX_Q_BITS)

@@ -108,11 +108,11 @@ def _entrant(subject: Any, operation: str, bits: int | None, with_peers: bool) -
     if isinstance(subject, CompiledFormula):
         require_kernel(subject)
         rng = Random(0)
-        values = [
+        points = [
             [rng.randrange(subject._p) for _ in range(subject._program.inputs)] for _ in range(4)
         ]
         name = f"{subject._formula._name}, p: {_short(subject._p)}"
-        calls = [subject._call(inputs, 10 * REPEATS) for inputs in values]
+        calls = [subject._call(inputs, 10 * REPEATS) for inputs in points]
         return _Entrant(name, subject.backend(), "formula", None, calls)
     if isinstance(subject, FiniteField):
         p, degree, order = (
@@ -221,7 +221,7 @@ def benchmark(
         ns = times[number, None] / repeats if entrant.calls else None
         peer, peer_ns = None, None
         if entrant.peers:
-            best = min(entrant.peers, key=lambda variant, n=number: times[n, variant])
+            best = min((times[number, variant], variant) for variant in entrant.peers)[1]
             peer, peer_ns = "{} ({})".format(*best), times[number, best] / repeats
         ratio = peer_ns / ns if ns and peer_ns else None
         rows.append(

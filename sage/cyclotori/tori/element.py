@@ -21,7 +21,7 @@ class GroupElement(MultiplicativeGroupElement):
 
         sage: from cyclotori import Torus
         sage: g = Torus(2, 7).gen(); g
-        6*z2 + 2
+        2*z2 + 2
         sage: g^8, g^-1 == ~g == g.frobenius(), g / g
         (1, True, 1)
     """

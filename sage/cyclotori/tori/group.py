@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
+from sage.arith.misc import euler_phi
 from sage.categories.groups import Groups
 from sage.misc.cachefunc import cached_method
 from sage.rings.finite_rings.integer_mod import IntegerMod_abstract
@@ -68,7 +69,7 @@ class CyclicGroup(Parent):
 
     def dimension(self) -> Integer:
         r"""Return `\varphi(n)`, the dimension of the torus."""
-        return Integer(self._torus._n).euler_phi()
+        return euler_phi(self._torus._n)
 
     def embedding_degree(self) -> Integer:
         r"""
@@ -302,7 +303,8 @@ class CyclicGroup(Parent):
         modulus = int(exponent.modulus())
         if modulus % self._order and self._raise(base, modulus) != self._arithmetic.one:
             raise ValueError(
-                f"the exponent is a residue modulo {arguments.brief(modulus)}, which is no multiple "
+                f"the exponent is a residue modulo {arguments.brief(modulus)}, which is no "
+                "multiple "
                 "of the base's order, so the power is not defined; pass an integer"
             )
         return int(exponent)

@@ -67,7 +67,8 @@ class Torus(UniqueRepresentation, CyclicGroup):
         sage: Torus(6, 12)
         Traceback (most recent call last):
         ...
-        ValueError: q = 12 is not a prime power, so no field has that order; next_probable_prime(q) is one
+        ValueError: q = 12 is not a prime power, so no field has that order;
+        next_probable_prime(q) is one
     """
 
     @staticmethod
@@ -79,12 +80,13 @@ class Torus(UniqueRepresentation, CyclicGroup):
             _check_field(field, p, n * k)
             if field is default_field(p, n * k):
                 field = None
-        return UniqueRepresentation.__classcall__(cls, n, p, k, field, cpu.requested_backend())
+        return UniqueRepresentation.__classcall__(cls, n, p**k, field, cpu.requested_backend())
 
-    def __init__(self, n: int, p: int, k: int, field: Any, backend: str | None) -> None:
-        self._n, self._p, self._k, self._q = n, p, k, p**k
+    def __init__(self, n: int, q: int, field: Any = None, _backend: str | None = None) -> None:
+        self._n, self._q = n, q
+        self._p, self._k = arguments.prime_power(q)
         self._user_field = field
-        self._requested_backend = backend
+        self._requested_backend = _backend
         self._known_divisors: set[int] = set()
         CyclicGroup.__init__(self, self, int(cyclotomic_value(n, Integer(self._q))))
 

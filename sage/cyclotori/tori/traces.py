@@ -39,10 +39,10 @@ class _TraceSystem(UniqueRepresentation, SageObject):
     def __classcall__(cls: type, p: int) -> Any:
         return UniqueRepresentation.__classcall__(cls, arguments.prime(p), cpu.requested_backend())
 
-    def __init__(self, p: int, backend: str | None) -> None:
+    def __init__(self, p: int, _backend: str | None = None) -> None:
         self._p = p
         self._words = word_count(p)
-        self._requested_backend = backend
+        self._requested_backend = _backend
         # The roots of any trace's polynomial, on the torus or not, have an order that divides this.
         self._period = lcm(p * p - 1, p * p - p + 1 if self._n == 6 else 1)
 
@@ -157,8 +157,8 @@ class _TraceSystem(UniqueRepresentation, SageObject):
 
         INPUT:
 
-        - ``traces`` -- those of `g`, `h`, `g/h` and, for XTR, `g/h^2`, as from :meth:`double_traces`;
-          those of `g` and `h` alone do not determine the result
+        - ``traces`` -- those of `g`, `h`, `g/h` and, for XTR, `g/h^2`, as from
+          :meth:`double_traces`; those of `g` and `h` alone do not determine the result
         - ``method`` -- ``"euclid"``, or ``"ladder"``, which runs two ladders and needs ``order``
         - ``order`` -- the odd prime order of the subgroup that holds `g` and `h`
 
@@ -317,18 +317,19 @@ class XTR(_TraceSystem):
         sage: XTR(13)
         Traceback (most recent call last):
         ...
-        ValueError: XTR needs p = 2 mod 3 or p = 3 mod 4, and p = 13 is 1 mod 12; Torus(6, p) takes any p
+        ValueError: XTR needs p = 2 mod 3 or p = 3 mod 4, and p = 13 is 1 mod 12;
+        Torus(6, p) takes any p
     """
 
     _n = 6
 
-    def __init__(self, p: int, backend: str | None) -> None:
+    def __init__(self, p: int, _backend: str | None = None) -> None:
         if p % 12 == 1:
             raise ValueError(
                 f"XTR needs p = 2 mod 3 or p = 3 mod 4, and p = {arguments.brief(p)} is 1 mod 12; "
                 "Torus(6, p) takes any p"
             )
-        super().__init__(p, backend)
+        super().__init__(p, _backend)
         self._formulas = traces.XTR_OMEGA if p % 3 == 2 else traces.XTR_I
 
     def _read(self, trace: Any) -> Trace:
