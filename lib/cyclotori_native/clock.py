@@ -3,7 +3,8 @@
 A job is a list of inputs, each a `Call` (timed in C) or a Python callable (timed around the
 interpreter). It is cut into pieces of consecutive inputs that last about 0.2 ms. Every pass times
 every piece of every job, and a job's figure is the sum of its pieces' least times over the number
-of inputs. Pieces of like length give each job the same chance of an undisturbed turn.
+of inputs. A short job runs several times in a pass: with pieces of like length, and about as many
+of them, each job has the same chance of warm caches and of an undisturbed turn.
 """
 
 import ctypes
@@ -20,6 +21,7 @@ Job = Sequence[Callable[[], Any]]
 
 _PIECE_NS = 2e5
 _LEAST_PASSES = 3
+_MOST_TURNS = 16
 
 
 class _CCall(ctypes.Structure):
@@ -88,10 +90,12 @@ def race(
     time_calls = load_library("clock", '#include "clock.c"\n', libraries=()).ct_time
     time_calls.restype = ctypes.c_double
     pieces = {key: _cut(job, time_calls) for key, job in jobs.items()}
+    lengths = {key: len(pieces[key]) for key in jobs}
+    turns = {key: min(_MOST_TURNS, max(lengths.values()) // lengths[key]) for key in jobs}
     deadline, passes = time.monotonic() + seconds, 0
     while passes < _LEAST_PASSES or time.monotonic() < deadline:
-        for job_pieces in pieces.values():
-            for piece in job_pieces:
+        for key in jobs:
+            for piece in pieces[key] * turns[key]:
                 piece.run()
                 tick()
         passes += 1

@@ -5,7 +5,7 @@
 
 #define CT_LANES 3
 #define CT_REGISTER_LIMBS 10
-#define CT_ABREAST (CT_LIMBS > 6 ? 4 : 1)
+#define CT_ABREAST (CT_LIMBS > 6 ? 2 : 1)
 
 /* AVX2 shifts 64-bit lanes only as unsigned, so a column is shifted with 2^63 added. */
 #define CT_COLUMN_BIAS (UINT64_C(1) << 63)
@@ -14,7 +14,7 @@ typedef uint64_t limb __attribute__((vector_size(32)));
 typedef limb column;
 
 /* Fix the order of a sum; a compiler that reassociates it runs out of registers. */
-#define column_pin(c) __asm__ volatile("" : "+x"(c))
+#define column_pin(c) __asm__("" : "+x"(c))
 
 /* Lanes i, j, k of (a, b), where those of b count from 4. */
 #ifdef __clang__
