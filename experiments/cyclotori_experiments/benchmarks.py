@@ -1,8 +1,11 @@
 """The named cases of `cyclotori bench`: one of our operations against its peer, in one run."""
 
+import operator
+import tracemalloc
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from sage.rings.integer import Integer
@@ -12,12 +15,14 @@ from cyclotori.support import arguments
 from cyclotori.timing import peers
 from cyclotori.timing.benchmark import (
     distinct_bases,
+    kernel_exponentiator,
     race,
     random_exponents,
     require_kernel,
     timing_seconds,
     trace_calls,
 )
+from cyclotori.timing.compression import theta_calls
 from cyclotori_experiments import primes
 from cyclotori_native import cpu
 from cyclotori_native.cache import load_library
@@ -33,6 +38,8 @@ class Contest(NamedTuple):
     backend: str
     ours: Job
     peers: dict[tuple[str, str], Any]
+    our_scale: float = 1  # from the time of one of our inputs to the figure reported
+    peer_scale: float = 1
 
 
 @dataclass(frozen=True)
@@ -44,10 +51,14 @@ class Case:
     target: float | None = None
 
 
-def _prompt_power(group: Any) -> Contest:
+def _prompt_powers(group: Any) -> Job:
     require_kernel(group)
     exponents = random_exponents(group._order)
-    ours = [partial(pow, g, Integer(e)) for g, e in zip(distinct_bases(group), exponents)]
+    return [partial(pow, g, Integer(e)) for g, e in zip(distinct_bases(group), exponents)]
+
+
+def _prompt_power(group: Any) -> Contest:
+    ours, exponents = _prompt_powers(group), random_exponents(group._order)
     jobs = peers.field_jobs(group._methods.p, group._methods.degree, "power", exponents)
     return Contest(group.backend(), ours, jobs)
 
@@ -75,6 +86,44 @@ def _trace_power(system: LUC | XTR, l: int) -> Contest:
     )
 
 
+def _t30_power_beside_the_first(q: int, l: int) -> Contest:
+    first = _prompt_powers(Torus(30, primes.TORI_TABLE_2[0][0]).subgroup(primes.TORI_TABLE_2[0][1]))
+    group = Torus(30, q).subgroup(l)
+    return Contest(group.backend(), _prompt_powers(group), {("t30-32", "g ** e"): first})
+
+
+def _t30_compression(row: int, backward: bool) -> Contest:
+    q, l = primes.TORI_TABLE_2[row]
+    group = Torus(30, q).subgroup(l)
+    pairs = list(zip(distinct_bases(group), random_exponents(l)))
+    powers = [kernel_exponentiator(group).power_call(g._value, e) for g, e in pairs]
+    steps = [
+        theta_calls(group.ambient(), g._value, to_words([e % q, e // q % q]))[backward]
+        for g, e in pairs
+    ]
+    ours = [call for calls in steps for call in calls]
+    return Contest(group.backend(), ours, {("one power", "in C"): powers}, our_scale=len(steps[0]))
+
+
+def _packing(backward: bool) -> Contest:
+    """The cost for each element of a list of 10^5, against that for lists of 10^4."""
+    torus = Torus(30, primes.TORI_TABLE_2[0][0])
+    require_kernel(torus)
+    elements = list(accumulate([torus.an_element()] * 10**5, operator.mul))
+    long, short = (
+        partial(torus.unpack, torus.pack(part)) if backward else partial(torus.pack, part)
+        for part in (elements, elements[: 10**4])
+    )
+    peaks = []
+    for job in (long, short):
+        tracemalloc.start()
+        job()
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    memory = f"peak bytes each: {peaks[1] // 10**4} there, {peaks[0] // 10**5} at 10^5"
+    return Contest(torus.backend(), [long], {("10^4 elements", memory): [short]}, 1e-5, 1e-4)
+
+
 def _power_case(n: int, q: int, l: int, target: float | None = None) -> Case:
     return Case("g ** e at the prompt", lambda: _prompt_power(Torus(n, q).subgroup(l)), target)
 
@@ -94,6 +143,22 @@ CASES = {
     "t6-512": _power_case(6, *primes.T6_512, target=6),
     "xtr-170": _trace_case(XTR, *primes.T6_170, target=5),
     "luc-512": _trace_case(LUC, *primes.T2_512, target=1.5),
+    "t30-32": _power_case(30, *primes.TORI_TABLE_2[0], target=7),
+    **{
+        f"t30-32-row{row}": Case(
+            "g ** e at the prompt", partial(_t30_power_beside_the_first, *pair), target=0.5
+        )
+        for row, pair in enumerate(primes.TORI_TABLE_2[1:], 2)
+    },
+    "t30-compress": Case("theta in C", partial(_t30_compression, 0, False), target=1),
+    "t30-decompress": Case("theta's inverse in C", partial(_t30_compression, 0, True), target=1),
+    "t30-compress-row2": Case("theta in C", partial(_t30_compression, 1, False), target=1),
+    "t30-decompress-row2": Case(
+        "theta's inverse in C", partial(_t30_compression, 1, True), target=1
+    ),
+    "t30-pack": Case("one of 10^5 elements", partial(_packing, False)),
+    "t30-unpack": Case("one of 10^5 elements", partial(_packing, True)),
+    "t30-64": _power_case(30, *primes.TORI_TABLE_3[0]),
     # Other sizes and classes, on primes that a seeded search finds.
     "t2-512-omega": _searched_case(2, 512, 160, (5, 12)),
     "t2-512-period": _searched_case(2, 512, 160, (1, 12)),
@@ -125,7 +190,7 @@ def _row(name: str, seconds: float) -> list[Any]:
     contest = case.prepare()
     times = race({"ours": contest.ours, **contest.peers}, seconds)
     best = min(contest.peers, key=times.__getitem__)
-    ns, peer_ns = times["ours"], times[best]
+    ns, peer_ns = times["ours"] * contest.our_scale, times[best] * contest.peer_scale
     target = case.target if contest.backend == "avx2" else None
     return [name, contest.backend, case.timed, ns, *best, peer_ns, peer_ns / ns, target]
 

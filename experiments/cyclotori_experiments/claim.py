@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from sage.all import seed
+
 from cyclotori import Cost, Formula, Table, named_formulas
 from cyclotori.formulas.certificate import certify, common_ring
 from cyclotori.support.arguments import brief
@@ -162,7 +164,8 @@ class Claim:
         ``failed``."""
         evidence = Evidence(quick)
         try:
-            self._examine(evidence)
+            with seed(0):  # the same samples in every run, and the user's own state left alone
+                self._examine(evidence)
             outcome = evidence.outcome()
         except Exception as error:  # one broken claim must not stop the others
             outcome = "failed"

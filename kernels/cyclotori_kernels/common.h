@@ -56,6 +56,14 @@ CT_INLINE void *ct_allocate(size_t size)
     return memory ? memset(memory, 0, size) : NULL;
 }
 
+/* Aligned scratch memory at *start; free the result. This is much faster than aligned_alloc. */
+CT_INLINE void *ct_scratch(size_t size, char **start)
+{
+    char *block = (char *) malloc(size + CT_ALIGNMENT);
+    *start = block ? block + -(uintptr_t) block % CT_ALIGNMENT : NULL;
+    return block;
+}
+
 CT_INLINE int ct_bit_length(const uint64_t *x, int words)
 {
     while (words > 0 && x[words - 1] == 0)

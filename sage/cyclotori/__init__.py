@@ -7,6 +7,7 @@ tool: nothing in it runs in constant time.
 import sage.all  # noqa: F401 (Sage's modules can be imported only after this one)
 
 from cyclotori.exponents.recoding import joint_sparse_form, non_adjacent_form, signed_windows
+from cyclotori.formulas.birational import BirationalChart
 from cyclotori.formulas.catalogue import named_formulas
 from cyclotori.formulas.certificate import Certificate
 from cyclotori.formulas.cost import Cost
@@ -15,28 +16,49 @@ from cyclotori.formulas.generic_torus import GenericTorus
 from cyclotori.parameters.search import find_subgroup
 from cyclotori.support.table import Table
 from cyclotori.timing.benchmark import benchmark
+from cyclotori.tori.bijection import StableBijection
+from cyclotori.tori.ceilidh import Ceilidh
+from cyclotori.tori.charts import MissingPoint
 from cyclotori.tori.fixed_base import FixedBase
+from cyclotori.tori.identities import (
+    CyclotomicIdentity,
+    affine_surplus,
+    cyclotomic_identity,
+    prime_identity,
+    tower_identity,
+)
 from cyclotori.tori.torus import Subgroup, Torus
 from cyclotori.tori.traces import LUC, XTR
+from cyclotori.tori.weil import WeilRestriction
 
 __version__ = "0.1.0"
 
 __all__ = [
     "LUC",
     "XTR",
+    "BirationalChart",
+    "Ceilidh",
     "Certificate",
     "CompiledFormula",
     "Cost",
+    "CyclotomicIdentity",
     "FixedBase",
     "Formula",
     "GenericTorus",
+    "MissingPoint",
+    "StableBijection",
     "Subgroup",
     "Table",
     "Torus",
+    "WeilRestriction",
+    "affine_surplus",
     "benchmark",
+    "cyclotomic_identity",
     "find_subgroup",
     "joint_sparse_form",
     "named_formulas",
     "non_adjacent_form",
+    "prime_identity",
     "signed_windows",
+    "tower_identity",
 ]

@@ -6,6 +6,33 @@ from cyclotori_experiments import Claim, claims, paper_table, paper_tables, pape
 X, Y = ZZ["x, y"].gens()
 
 NOT_PROVED = {
+    "tori": {
+        "misprint": [
+            "Section 2.4, the carry",
+            "Section 3, rho'",
+            "Section 4, the tree",
+            "Section 5.4, the split",
+        ],
+        "measured": ["Table 4", "Table 5", "Section 1"],
+        "checked": [
+            "Lemma 1.1",
+            "Lemma 1.2",
+            "Section 2.2",
+            "Section 2.3",
+            "Equation (1)",
+            "Theorem 2",
+            "Theorem 4",
+            "Equation (3)",
+            "Equation (4)",
+            "Section 3, psi'",
+            "Section 3, 8m + 2",
+            "Section 5.1",
+            "Section 5.2",
+            "Section 5.4, five and seven digits",
+            "Table 2",
+            "Table 3",
+        ],
+    },
     "stam-lenstra": {
         "misprint": ["Section 3.21", "Theorem 3.31", "Section 4.4, cost"],
         "measured": [

@@ -37,9 +37,11 @@ def test_a_broken_claim_gives_status_1_and_stops_no_other(capsys, monkeypatch):
 
 
 def test_bench(capsys):
-    assert cli.main(["bench", "t6-170", "xtr-170", "--json", "--seconds", "0"]) == 0
+    assert (
+        cli.main(["bench", "t6-170", "xtr-170", "t30-decompress", "--json", "--seconds", "0"]) == 0
+    )
     cases = json.loads(capsys.readouterr().out)["cases"]
-    assert [case["name"] for case in cases] == ["t6-170", "xtr-170"]
+    assert [case["name"] for case in cases] == ["t6-170", "xtr-170", "t30-decompress"]
     assert cases[0]["peer"] in ("FLINT", "NTL")
     assert all(case["ratio"] == case["peer_ns"] / case["ns"] and case["backend"] for case in cases)
 

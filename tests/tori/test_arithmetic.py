@@ -10,6 +10,7 @@ from cyclotori import Torus
 from cyclotori.fields import exponentiators
 from cyclotori.fields.default_field import coordinates
 from cyclotori_experiments import primes
+from cyclotori_native.kernel import to_words
 
 
 def prime_below(bound, residue, modulus):
@@ -40,6 +41,16 @@ SHAPES = [
     (6, 2**31),
     (12, 2**64 - 59),
     (30, 2229155309),
+    (30, 2527138379),
+    (30, primes.TORI_TABLE_3[0][0]),
+    (6, 101**5),
+    (16, prime_below(2**32, 1, 17)),
+    (36, prime_below(2**32, 2, 37)),
+    (36, prime_below(2**64, 2, 37)),
+    (10, prime_below(2**32, 2, 11)),
+    (10, prime_below(2**64, 2, 11)),
+    (9, prime_below(2**33, 2, 19) ** 2),
+    (4, 3),
     (2, 101**6),
 ]
 
@@ -80,12 +91,17 @@ def test_products_of_extreme_field_elements(backend, shape):
     p, degree = arithmetic.p, arithmetic.degree
     edges = [0, 1, p - 1, p // 2, (1 << p.bit_length() - 1) - 1]
     if p > 2:  # residues whose Montgomery forms are near p/2 or -p/2, for each likely radix
-        radices = [width * count for width in (28, 29, 59, 60, 61, 64) for count in range(1, 40)]
-        halves = [p // 2 * pow(2, -r, p) % p for r in radices if 0 <= r - p.bit_length() < 64]
+        radices = [
+            width * count for width in (28, 29, 32, 59, 60, 61, 64) for count in range(1, 40)
+        ]
+        near = [0, *(r for r in radices if 0 <= r - p.bit_length() <= 128)]
+        halves = [p // 2 * pow(2, -r, p) % p for r in near]
     for trial in range(60):
         pool = edges if trial % 2 or p == 2 else [(half := rng.choice(halves)), p - half]
+        pool = pool if trial % 3 else [rng.choice(pool)]  # then every term has the same sign
         a, b = (
-            arithmetic.from_coordinates([rng.choice(pool) for _ in range(degree)]) for _ in range(2)
+            arithmetic.from_stored(to_words(rng.choices(pool, k=degree), arithmetic.words))
+            for _ in range(2)
         )
         x, y, k = arithmetic.decode(a), arithmetic.decode(b), rng.randrange(degree)
         expected = x * (field(y).frobenius(k) if degree > 1 else y)

@@ -126,17 +126,9 @@ CT_EXPORT void *ct_new(const uint64_t *parameters)
         free(cache);
         return NULL;
     }
-    self->group = (ct_group) {
-        .element_size = degree * words * sizeof *p,
-        .factor_size = degree * words * sizeof *p,
-        .degree = degree,
-        .stored_words = degree * words,
-        .load = group_load,
-        .store = group_store,
-        .square = group_square,
-        .prepare = group_prepare,
-        .multiply = group_multiply,
-    };
+    const size_t size = degree * words * sizeof *p;
+    self->group = CT_GROUP(degree, degree * words, size, size);
+    self->group.costly_prepare = true;
     self->field.degree = degree;
     self->field.words = words;
     field_init(&self->field, memcpy(self->p, p, words * sizeof *p), modulus);

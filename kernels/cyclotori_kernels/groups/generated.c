@@ -67,21 +67,12 @@ CT_EXPORT void *ct_new(const uint64_t *parameters)
     if (!self)
         return NULL;
     ct_field_init(&self->field, parameters);
-    self->group = (ct_group) {
-        .element_size = sizeof(fp[CT_ELEMENT_SIZE]),
-        .factor_size = sizeof(fp[CT_FACTOR_SIZE]),
-        .degree = CT_DEGREE,
-        .stored_words = CT_DEGREE * self->field.modulus.words,
-        .load = group_load,
-        .store = group_store,
+    self->group = CT_GROUP(CT_DEGREE, CT_DEGREE * self->field.modulus.words,
+                           sizeof(fp[CT_ELEMENT_SIZE]), sizeof(fp[CT_FACTOR_SIZE]));
 #ifdef CT_SCALED
-        .enter = group_enter,
-        .leave = group_leave,
+    self->group.enter = group_enter;
+    self->group.leave = group_leave;
 #endif
-        .square = group_square,
-        .prepare = group_prepare,
-        .multiply = group_multiply,
-    };
     return self;
 }
 

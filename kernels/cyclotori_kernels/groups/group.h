@@ -15,6 +15,7 @@ struct ct_group {
     size_t element_size, factor_size;
     int degree; /* N */
     int stored_words;
+    bool costly_prepare; /* whether prepare takes about as long as multiply */
 
     void (*load)(void *r, const uint64_t *a, const ct_group *group);
     void (*store)(uint64_t *r, const void *a, const ct_group *group);
@@ -31,4 +32,22 @@ struct ct_group {
 
     /* Multiply a working element or an accumulator by a factor, in place. */
     void (*multiply)(void *a, const void *factor, const ct_group *group);
+
+    /* The same by the factor's p^k-th power. NULL unless that costs no more than multiply; then one
+     * factor serves all conjugates. */
+    void (*multiply_conjugate)(void *a, const void *factor, int k, const ct_group *group);
 };
+
+/* The table of a kernel whose functions are named group_load and so on, less the optional ones. */
+#define CT_GROUP(degree_, stored_words_, element_size_, factor_size_)                          \
+    ((ct_group) {                                                                              \
+        .element_size = (element_size_),                                                       \
+        .factor_size = (factor_size_),                                                         \
+        .degree = (degree_),                                                                   \
+        .stored_words = (stored_words_),                                                       \
+        .load = group_load,                                                                    \
+        .store = group_store,                                                                  \
+        .square = group_square,                                                                \
+        .prepare = group_prepare,                                                              \
+        .multiply = group_multiply,                                                            \
+    })

@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     int16_t *digits;
     table_entry *table;
+    table_entry *first_table; /* the first of those that have the same elements */
 } row;
 
 /* The state of one multiple power. `memory` is the unused rest of one allocation. */
@@ -39,6 +40,7 @@ typedef struct {
     int length; /* of a row */
     row *rows;
     int row_count;
+    bool keep_factors;
     char *memory, *factor;
 } workspace;
 
@@ -52,15 +54,6 @@ static void *take(workspace *w, size_t size)
 static void *take_zeros(workspace *w, size_t size)
 {
     return memset(take(w, size), 0, size);
-}
-
-/* Allocate w->memory, and return what to free. malloc is much faster than aligned_alloc. */
-static void *reserve(workspace *w, size_t size)
-{
-    char *block = malloc(size + CT_ALIGNMENT);
-    if (block)
-        w->memory = block + -(uintptr_t) block % CT_ALIGNMENT;
-    return block;
 }
 
 /* r = a b^(p^k), on working elements. r may equal a; `factor` is scratch. */
@@ -103,7 +96,7 @@ static row *add_row(workspace *w, int table_size)
 {
     row *added = w->rows + w->row_count++;
     added->digits = take_zeros(w, w->length * sizeof *added->digits);
-    added->table = take_zeros(w, table_size * sizeof *added->table);
+    added->table = added->first_table = take_zeros(w, table_size * sizeof *added->table);
     return added;
 }
 
@@ -131,11 +124,13 @@ static void add_window_rows(workspace *w, const char *base, int index, int width
             group->multiply(next, w->factor, group);
         }
     }
+    const row *first = w->rows + w->row_count;
     for (int i = 0; i < plan->split.parts; i++) {
         const int number = index * plan->split.parts + i;
         if (part_bits(w, number) == 0)
             continue;
         row *added = add_row(w, size);
+        added->first_table = first->table;
         ct_recode_windows(added->digits, part(w, number), plan->split.part_words, width,
                           plan->is_signed);
         apply_sign(added->digits, w, number);
@@ -192,18 +187,30 @@ static void add_joint_row(workspace *w, const char *bases, int first, int second
     }
 }
 
-static const char *factor_for(workspace *w, const row *source, int digit)
+/* The factor in *slot, which is prepared now if this is its first use. */
+static const char *factor_in(const char **slot, const char *element, int k, workspace *w)
+{
+    if (*slot)
+        return *slot;
+    char *factor = w->factor;
+    if (w->keep_factors)
+        *slot = factor = take(w, w->plan->factor_size);
+    w->plan->group->prepare(factor, element, k, w->plan->group);
+    return factor;
+}
+
+static void multiply_by_digit(char *accumulator, const row *source, int digit, workspace *w)
 {
     const ct_group *group = w->plan->group;
     table_entry *entry = source->table + abs(digit) / 2;
     const bool inverted = digit < 0;
-    if (!entry->factor[inverted]) {
-        char *factor = take(w, w->plan->factor_size);
-        int k = entry->conjugate + (inverted ? w->plan->inverse : 0);
-        group->prepare(factor, entry->element, k % group->degree, group);
-        entry->factor[inverted] = factor;
+    const int k = (entry->conjugate + (inverted ? w->plan->inverse : 0)) % group->degree;
+    if (group->multiply_conjugate) {
+        const char **slot = source->first_table[abs(digit) / 2].factor;
+        group->multiply_conjugate(accumulator, factor_in(slot, entry->element, 0, w), k, group);
+    } else {
+        group->multiply(accumulator, factor_in(entry->factor + inverted, entry->element, k, w), group);
     }
-    return entry->factor[inverted];
 }
 
 /* Square and multiply, over all rows at once. */
@@ -219,7 +226,7 @@ static void evaluate_rows(uint64_t *out, workspace *w)
             group->square(accumulator, group);
         for (const row *source = w->rows; source < w->rows + w->row_count; source++) {
             if (source->digits[at]) {
-                group->multiply(accumulator, factor_for(w, source, source->digits[at]), group);
+                multiply_by_digit(accumulator, source, source->digits[at], w);
                 started = true;
             }
         }
@@ -258,9 +265,13 @@ CT_ENTRY(ct_multi_power, ct_plan, plan)
                              + ct_aligned_size(size * sizeof(table_entry));
     const size_t elements = 1 + n + (joint ? (size_t) count + 1 : n * size);
     const size_t usable = (size_t) total_bits + count, possible = 2 * count * size;
-    const size_t factors = 1 + (usable < possible ? usable : possible);
-    void *block = reserve(&w, count * row_bytes + elements * plan->element_size
-                                  + factors * plan->factor_size);
+    /* Factors that are seldom used twice would only push each other out of the cache. */
+    w.keep_factors = joint || plan->group->costly_prepare || plan->group->multiply_conjugate
+                     || (size_t) total_bits / (width + 1) >= possible;
+    const size_t factors = 1 + w.keep_factors * (usable < possible ? usable : possible);
+    void *block = ct_scratch(count * row_bytes + elements * plan->element_size
+                                 + factors * plan->factor_size,
+                             &w.memory);
     if (!block)
         return CT_NO_MEMORY;
 
@@ -293,7 +304,7 @@ CT_ENTRY(ct_powers, ct_plan, plan)
 /* Room for two working elements and a factor, which is w->factor. */
 static void *reserve_product(workspace *w, const ct_plan *plan, char **x, char **y)
 {
-    void *block = reserve(w, 2 * plan->element_size + plan->factor_size);
+    void *block = ct_scratch(2 * plan->element_size + plan->factor_size, &w->memory);
     if (block) {
         *x = take(w, plan->element_size);
         *y = take(w, plan->element_size);

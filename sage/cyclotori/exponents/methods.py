@@ -50,6 +50,7 @@ _METHODS = {
     "shamir": ("halves", Recoding.JOINT_WINDOWS, False, 1),
     "shamir-naf": ("halves", Recoding.JOINT_WINDOWS, True, 2),
     "jsf": ("halves", Recoding.JOINT_SPARSE, True, 2),
+    "q-ary": ("digits", Recoding.JOINT_SPARSE, True, 2),
 }
 
 
@@ -96,6 +97,11 @@ class Methods:
         """Two parts. If 6 divides n, lambda^2 - lambda + 1 = 0, as in Stam and Lenstra."""
         step = self.n // 6 if self.n % 6 == 0 else int(euler_phi(self.n)) // 2
         return self._split(step * self.k, 2 if step else 1)
+
+    @cached_property
+    def digits(self) -> Split:
+        """The digits in base p (van Dijk et al., Section 5.4)."""
+        return DigitSplit(self.order, self.p, 1, _MOST_PARTS)
 
     @cached_property
     def full(self) -> Split:

@@ -25,6 +25,7 @@ class Arithmetic(ABC):
     def __init__(self, p: int, degree: int) -> None:
         self.p = p
         self.degree = degree
+        self.words = word_count(p)
 
     @cached_property
     def field(self) -> Any:
@@ -56,6 +57,23 @@ class Arithmetic(ABC):
 
     def decode(self, a: Any) -> Any:
         return from_coordinates(self.field, self.coordinates(a))
+
+    def to_stored(self, a: Any) -> bytes:
+        """The value's coordinates in `basis`, as words."""
+        return to_words(self.coordinates(a), self.words)
+
+    def from_stored(self, data: bytes) -> Any:
+        return self.from_coordinates(from_words(data, self.words))
+
+    def model(self, x: Any) -> list[int]:
+        """The coordinates in `basis` of a field element or an integer."""
+        return from_words(self.to_stored(self.encode(self.field(x))), self.words)
+
+    @cached_property
+    def basis(self) -> list[Any]:
+        """The field elements whose coefficients a stored element lists."""
+        units = ([int(i == j) for j in range(self.degree)] for i in range(self.degree))
+        return [self.decode(self.from_stored(to_words(unit, self.words))) for unit in units]
 
     def invert(self, a: Any) -> Any:
         """The inverse of any nonzero element of the field."""
@@ -89,25 +107,30 @@ class SageArithmetic(Arithmetic):
 class KernelArithmetic(Arithmetic):
     """Values are the stored form of groups/group.h, as bytes.
 
-    `basis` converts between the kernel's coordinates and the field's, if they differ.
+    `change` converts from the kernel's coordinates to the field's, if they differ.
     """
 
     def __init__(
-        self, p: int, degree: int, backend: str, kernel: Kernel, basis: Any = None
+        self, p: int, degree: int, backend: str, kernel: Kernel, change: Any = None
     ) -> None:
         super().__init__(p, degree)
         self.backend = backend
         self.kernel = kernel
-        self.words = word_count(p)
-        self._basis = basis
+        self._change = change
         self.plan = Plan(kernel, self.one)
 
     def from_coordinates(self, vector: Sequence[int]) -> bytes:
-        return to_words(self._basis.preimage(vector) if self._basis else vector, self.words)
+        return to_words(self._change.preimage(vector) if self._change else vector, self.words)
 
     def coordinates(self, a: bytes) -> list[int]:
         vector = from_words(a, self.words)
-        return self._basis(vector) if self._basis else vector
+        return self._change(vector) if self._change else vector
+
+    def to_stored(self, a: bytes) -> bytes:
+        return a
+
+    def from_stored(self, data: bytes) -> bytes:
+        return data
 
     def multiply(self, a: bytes, b: bytes, k: int = 0) -> bytes:
         return self.plan.multiply(a, b, k)

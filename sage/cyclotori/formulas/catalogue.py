@@ -7,8 +7,8 @@ from typing import Any, overload
 from sage.rings.integer_ring import ZZ
 from sage.rings.polynomial.polynomial_ring_constructor import PolynomialRing
 
-from cyclotori.formulas import quadratic, sextic, sextic_lanes, traces
-from cyclotori.formulas.certificate import Certificate
+from cyclotori.formulas import quadratic, quintic, sextic, sextic_lanes, traces
+from cyclotori.formulas.certificate import Certificate, common_ring
 from cyclotori.formulas.formula import Formula
 from cyclotori.formulas.generic_torus import GenericTorus
 from cyclotori.formulas.lanes import on_scalars
@@ -27,7 +27,7 @@ class NamedFormula(Formula):
         modulo: Sequence[Any] = (),
     ) -> None:
         self._target, self._modulo = list(target), list(modulo)
-        super().__init__(function, self._target[0].parent().ngens(), name)
+        super().__init__(function, common_ring(self._target).ngens(), name)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return named_formulas, (self._name,)
@@ -135,6 +135,37 @@ def _sextic_kernel() -> list[NamedFormula]:
     ]
 
 
+def _quintic() -> list[NamedFormula]:
+    """Against the Gaussian periods inside Z[t]/(Phi_11)."""
+    torus = GenericTorus(11, 7)
+    periods = [torus.z() ** (7**i % 11) + torus.z() ** (-(7**i) % 11) for i in range(5)]
+
+    def element(coordinates: Sequence[Any]) -> Any:
+        return sum(period * c for period, c in zip(periods, coordinates))
+
+    def coordinates(x: Any) -> list[Any]:
+        return [x[7**i % 11 - 1] for i in range(5)]
+
+    pair = PolynomialRing(ZZ, [f"{name}{i}" for name in "ab" for i in range(5)]).gens()
+    a = PolynomialRing(ZZ, 5, "a").gens()
+    others = (
+        element(a).frobenius(1)
+        * element(a).frobenius(2)
+        * element(a).frobenius(3)
+        * element(a).frobenius(4)
+    )
+    norm = -(others * element(a))[0]
+    return [
+        NamedFormula(
+            "quintic-product", quintic.product, coordinates(element(pair[:5]) * element(pair[5:]))
+        ),
+        NamedFormula(
+            "quintic-frobenius", partial(quintic.shift, 1), coordinates(element(a).frobenius())
+        ),
+        NamedFormula("quintic-inverse", quintic.inverse, [c / norm for c in coordinates(others)]),
+    ]
+
+
 def quadratic_kernel(b: int, c: int, prefix: str = "t2-kernel") -> list[NamedFormula]:
     """The formulas of the kernel for T_2 in F_p[X]/(X^2 + bX + c)."""
     model = QuadraticModel(b, c)
@@ -167,6 +198,7 @@ def _catalogue() -> dict[str, NamedFormula]:
         *_luc(),
         *_sextic(),
         *_sextic_kernel(),
+        *_quintic(),
         *quadratic_kernel(1, 1, "t2-kernel-omega"),
         *quadratic_kernel(0, 1, "t2-kernel-i"),
     ]

@@ -7,6 +7,7 @@ from typing import Any
 from cyclotori.formulas import sextic_lanes
 from cyclotori.formulas.lanes import on_scalars
 from cyclotori.formulas.quadratic_power_basis import QuadraticModel
+from cyclotori.formulas.quintic import over_quintic
 from cyclotori.formulas.tracer import trace
 from cyclotori.formulas.traces import LUC, TraceFormulas
 from cyclotori_native.generator import Recipe, Routine
@@ -29,8 +30,14 @@ def group_recipe(
     lanes: int = 1,
     template: str = "groups/generated.c",
     extra: Sequence[Routine] = (),
+    checked: Sequence[Function] | None = None,
+    weight_limit: int = 8,
 ) -> Recipe:
-    """A kernel for groups/generated.c. conjugates[k - 1] raises to the power p^k."""
+    """A kernel for groups/generated.c. conjugates[k - 1] raises to the power p^k.
+
+    The bounds are checked for each conjugate, or for those in `checked` if every other one is one
+    of them after a permutation of its inputs.
+    """
     size = (len(conjugates) + 1) // lanes
 
     def routine(name: str, function: Function, *arguments: int, **options: Any) -> Routine:
@@ -59,8 +66,10 @@ def group_recipe(
         ("CT_CONJUGATES", ", ".join(conjugation.name for conjugation in conjugations)),
         *([("CT_SCALED", 1)] if scaling else []),
     )
-    pipelines = [trace(partial(pipeline, f), 2 * size, lanes) for f in (_unchanged, *conjugates)]
-    return Recipe(name, template, routines, defines, tuple(pipelines))
+    pipelines = [
+        trace(partial(pipeline, f), 2 * size, lanes) for f in (_unchanged, *(checked or conjugates))
+    ]
+    return Recipe(name, template, routines, defines, tuple(pipelines), weight_limit)
 
 
 @cache
@@ -78,6 +87,33 @@ def sextic_recipes(residue: int) -> list[Recipe]:
         )
         for lanes, form in ((3, partial), (1, partial(on_scalars, lanes=3)))
     ]
+
+
+@cache
+def tower_recipe(residue: int, places: int, lanes: int) -> Recipe:
+    """T_6 over F_{p^5}, for p = residue mod 9 whose Frobenius shifts F_{p^5} by `places`.
+
+    A stored element lists, for u and then v, five triples: one for each quintic basis element.
+    """
+
+    def form(function: Function, shift: int = 0) -> Function:
+        extended = over_quintic(function, shift)
+        return extended if lanes == 3 else on_scalars(extended, 3)
+
+    def conjugate(k: int, shift: int) -> Function:
+        return form(partial(sextic_lanes.conjugate, residue**k % 9), shift)
+
+    return group_recipe(
+        "t30",
+        conjugates=[conjugate(k, k * places) for k in range(1, 30)],
+        checked=[conjugate(k, 0) for k in range(1, 6)],
+        square=form(sextic_lanes.scaled_square),
+        prepare=form(sextic_lanes.prepare),
+        multiply=form(sextic_lanes.multiply),
+        scaling=(form(sextic_lanes.enter), form(sextic_lanes.leave)),
+        lanes=lanes,
+        weight_limit=16,
+    )
 
 
 def _trace_identity(formulas: TraceFormulas) -> Routine:

@@ -1,12 +1,13 @@
 """Checks on what users pass in, and the limits on its size."""
 
 import operator
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import Any
 
 from sage.rings.integer import Integer
 from sage.rings.rational import Rational
+from sage.structure.element import Vector
 
 MAX_Q_BITS = 16384
 MAX_DEGREE = 1024
@@ -51,7 +52,7 @@ def residue(value: Any, name: str, modulus: int) -> int:
 
 
 def sequence(values: Any, name: str, length: int | None = None) -> list[Any]:
-    if isinstance(values, str | bytes) or not hasattr(values, "__iter__"):
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable | Vector):
         raise TypeError(f"{name} must be a list or a tuple, not {brief(values)}")
     items = list(values)
     if length is not None and len(items) != length:

@@ -98,6 +98,21 @@ class GroupElement(MultiplicativeGroupElement):
         """
         return from_coordinates(self._group.field(), self._coordinates())
 
+    def point(self) -> tuple[Any, ...]:
+        r"""
+        Return the coordinates over `F_q` in the basis `1, z, \dots, z^{n-1}` of the default field.
+
+        EXAMPLES::
+
+            sage: from cyclotori import Torus
+            sage: Torus(2, 7).gen().point()
+            (2, 2)
+        """
+        group = self._group
+        return group._symbols(
+            group.ambient()._over_base.vector(group._arithmetic.decode(self._value))
+        )
+
     def frobenius(self, k: int = 1) -> "GroupElement":
         r"""
         Return the `q^k`-th power, for any integer ``k``.

@@ -19,13 +19,14 @@ from cyclotori.fields.default_field import candidates, digits
 from cyclotori.fields.exponentiators import Exponentiator, exponentiator
 from cyclotori.support import arguments
 from cyclotori.support.factoring import partial_factorization
+from cyclotori.tori.compression import Compression
 from cyclotori.tori.element import GroupElement
 from cyclotori.tori.fixed_base import FixedBase
 
 _MOST_ITERATED_BITS = 32
 
 
-class CyclicGroup(Parent):
+class CyclicGroup(Compression, Parent):
     """The subgroup of one order in a torus, which may be the whole torus.
 
     Its elements hold values of the torus's arithmetic, so coercion between groups is free.
@@ -38,7 +39,7 @@ class CyclicGroup(Parent):
         self._order = order
         self._methods = Methods(torus._n, torus._p, torus._k, order)
         self._exponentiators: dict[str, Exponentiator] = {}
-        super().__init__(category=Groups().Finite().Commutative())
+        Parent.__init__(self, category=Groups().Finite().Commutative())
 
     @cached_property
     def _arithmetic(self) -> Arithmetic:

@@ -8,6 +8,7 @@ from sage.misc.functional import cyclotomic_polynomial
 from sage.rings.finite_rings.finite_field_base import FiniteField
 from sage.rings.integer import Integer
 from sage.rings.polynomial.cyclotomic import cyclotomic_value
+from sage.schemes.affine.affine_space import AffineSpace
 from sage.structure.element import parent
 from sage.structure.unique_representation import UniqueRepresentation
 
@@ -15,9 +16,12 @@ from cyclotori.fields.arithmetic import Arithmetic
 from cyclotori.fields.backends import torus_arithmetic
 from cyclotori.fields.default_field import coordinates, default_field
 from cyclotori.fields.maps import Embedding
+from cyclotori.fields.subfields import Span, powers, subfield_generator
 from cyclotori.support import arguments
 from cyclotori.tori.element import GroupElement
 from cyclotori.tori.group import CyclicGroup
+from cyclotori.tori.theta import Theta, theta_for
+from cyclotori.tori.variety import norm_equations
 from cyclotori_native import cpu
 
 
@@ -126,8 +130,55 @@ class Torus(UniqueRepresentation, CyclicGroup):
         if d == self._n:
             return self._field, Embedding.by_least_root(self._field, self._field)
         small = default_field(self._p, d * self._k)
-        image = Embedding.by_least_root(small, self._default_field)(small.gen())
+        image = subfield_generator(self._default_field, d * self._k)
         return small, Embedding(small, self._field, self._into_field(image))
+
+    @cached_method
+    def _theta(self, method: str | None) -> Theta:
+        radical = int(Integer(self._n).radical())
+        return theta_for(self._arithmetic, radical, self._n // radical * self._k, method, Torus)
+
+    def equations(self) -> list[Any]:
+        r"""
+        Return the polynomials over `F_q` whose common zeros in `F_q^n` are the torus.
+
+        They are the coordinates of "the norm to `F_{q^{n/r}}` is 1", for each prime `r` dividing
+        `n`. The variables are those of :meth:`GroupElement.point`. An equation may have 300000
+        terms, which admits `T_{30}`.
+
+        EXAMPLES::
+
+            sage: from cyclotori import Torus
+            sage: Torus(2, 7).equations()
+            [x0^2 + x1^2 - 1]
+            sage: T = Torus(6, 4); [f.degree() for f in T.equations()]
+            [2, 2, 2, 3, 3]
+            sage: {f(*T.gen().point()) for f in T.equations()}
+            {0}
+        """
+        return list(self._equations())
+
+    @cached_method
+    def _equations(self) -> tuple[Any, ...]:
+        return norm_equations(self._default_field, self._n, self._k, self.base_field())
+
+    def variety(self) -> Any:
+        r"""
+        Return the zeros of :meth:`equations`, as a Sage subscheme of affine space.
+
+        EXAMPLES::
+
+            sage: from cyclotori import Torus
+            sage: V = Torus(6, 2).variety()
+            sage: V.dimension(), len(V.rational_points())
+            (2, 3)
+        """
+        equations = self.equations()
+        return AffineSpace(equations[0].parent()).subscheme(equations)
+
+    @cached_property
+    def _over_base(self) -> Span:
+        return Span(powers(self._default_field.gen(), self._n), self._k)
 
     def _subgroup(self, l: int) -> "Subgroup":
         self._known_divisors.add(l)
@@ -176,14 +227,18 @@ class Torus(UniqueRepresentation, CyclicGroup):
             )
         return coordinates(field(x))
 
+    def _holds(self, value: Any) -> bool:
+        """Whether a field element lies in the torus (Stam and Lenstra, Section 2.3)."""
+        numerator, denominator = self._sides(value, self._polynomial)
+        return numerator == denominator and any(self._arithmetic.to_stored(value))
+
     def _value_of(self, x: Any) -> Any:
-        """The value of a field element, which must lie in the torus (Stam and Lenstra, 2.3)."""
+        """The value of a field element, which must lie in the torus."""
         vector = self._field_coordinates(x)
         if not any(vector):
             raise ValueError("0 is not in the torus: it has no inverse")
         value = self._arithmetic.from_coordinates(self._into_field._down(vector))
-        numerator, denominator = self._sides(value, self._polynomial)
-        if numerator != denominator:
+        if not self._holds(value):
             raise ValueError(
                 f"the element is not in the torus T_{self._n}: its power by Phi_{self._n}(q) is "
                 f"not 1; its power by (q^{self._n} - 1)/Phi_{self._n}(q) is a member"
