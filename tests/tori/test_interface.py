@@ -68,7 +68,8 @@ def test_subgroups_coerce():
         True,
     )
     assert g**7 == h**13
-    assert T.one() == T(1)
+    assert T.one() == T(1) == g**7 == 1 != g
+    assert (g**7 != 1, g**7 == 102, hash(g**7)) == (False, False, hash(1))
     assert prod([g, h]) == g * h
     assert g != Torus(6, 11).gen()
     assert not any(

@@ -53,7 +53,7 @@ class BirationalChart(SageObject):
         sage: from cyclotori import BirationalChart, GenericTorus
         sage: chart = BirationalChart(GenericTorus(4, 3))
         sage: chart.compression_functions(), chart.decompression_functions()
-        ([(a0 + 1)/a1], [(v1^2 - 1)/(v1^2 + 1), (2*v1)/(v1^2 + 1)])
+        ([(a0 + 1)/a1], [(v1^2 - 1)/(v1^2 + 1), 2*v1/(v1^2 + 1)])
         sage: all(c.verify() for c in chart.certificates().values())
         True
         sage: BirationalChart(GenericTorus(9, 2), "ceilidh").decompression().cost()["I"]

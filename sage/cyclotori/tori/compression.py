@@ -135,7 +135,7 @@ class Compression:
             sage: elements = [T.one()] + [T.random_element() for _ in range(99)]
             sage: data = T.pack(elements, chain="tree")
             sage: len(data), T.unpack(data) == elements, T.unpack_one(data, 42) == elements[42]
-            (3123, True, True)
+            (3130, True, True)
         """
         if isinstance(elements, GroupElement):
             raise TypeError("pack takes a list of elements; for one element g, pass [g]")

@@ -48,6 +48,14 @@ class GroupElement(MultiplicativeGroupElement):
     def _latex_(self) -> str:
         return latex(self.lift())
 
+    def __eq__(self, other: object) -> Any:
+        if isinstance(other, int | Integer):  # there is no coercion from ZZ, but 1 names the identity
+            return other == 1 and self.is_one()
+        return MultiplicativeGroupElement.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
     def __hash__(self) -> int:
         # The identity equals the integer 1, so it must hash like it.
         return 1 if self.is_one() else hash(self._value)
