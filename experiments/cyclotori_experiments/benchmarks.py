@@ -8,9 +8,10 @@ from functools import partial
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from sage.arith.misc import next_probable_prime
 from sage.rings.integer import Integer
 
-from cyclotori import LUC, XTR, Table, Torus, find_subgroup
+from cyclotori import LUC, XTR, NormalBasisField, Table, Torus, find_subgroup
 from cyclotori.support import arguments
 from cyclotori.timing import peers
 from cyclotori.timing.benchmark import (
@@ -51,9 +52,9 @@ class Case:
     target: float | None = None
 
 
-def _prompt_powers(group: Any) -> Job:
+def _prompt_powers(group: Any, bound: int | None = None) -> Job:
     require_kernel(group)
-    exponents = random_exponents(group._order)
+    exponents = random_exponents(bound or group._order)
     return [partial(pow, g, Integer(e)) for g, e in zip(distinct_bases(group), exponents)]
 
 
@@ -61,6 +62,22 @@ def _prompt_power(group: Any) -> Contest:
     ours, exponents = _prompt_powers(group), random_exponents(group._order)
     jobs = peers.field_jobs(group._methods.p, group._methods.degree, "power", exponents)
     return Contest(group.backend(), ours, jobs)
+
+
+def _field_power(p: int, t: int, bits: int, beside_gmp: bool = False) -> Contest:
+    field, exponents = NormalBasisField(p, t), random_exponents(1 << bits)
+    ours = _prompt_powers(field, 1 << bits)
+    if beside_gmp:
+        jobs = peers.residue_ring_jobs(int(next_probable_prime(field.order())), "power", exponents)
+    else:
+        jobs = peers.field_jobs(p, t, "power", exponents)
+    return Contest(field.backend(), ours, jobs)
+
+
+def _field_case(
+    p: int, t: int, bits: int, target: float | None = None, beside_gmp: bool = False
+) -> Case:
+    return Case("x ** e at the prompt", partial(_field_power, p, t, bits, beside_gmp), target)
 
 
 def _trace_power(system: LUC | XTR, l: int) -> Contest:
@@ -159,7 +176,15 @@ CASES = {
     "t30-pack": Case("one of 10^5 elements", partial(_packing, False)),
     "t30-unpack": Case("one of 10^5 elements", partial(_packing, True)),
     "t30-64": _power_case(30, *primes.TORI_TABLE_3[0]),
-    # Other sizes and classes, on primes that a seeded search finds.
+    "onb-30-32": _field_case(3918287897, 30, 224, target=7),
+    "onb-18-64": _field_case(16192123764447938071, 18, 360, target=4),
+    "onb-30-64": _field_case(18434894489702345849, 30, 200, target=3.5),
+    "onb-30-32-gmp": _field_case(3918287897, 30, 224, beside_gmp=True),
+    # Other sizes and classes.
+    "onb-10-64": _field_case(primes.largest_primitive_prime(2**64, 10), 10, 224),
+    "onb-18-32": _field_case(primes.largest_primitive_prime(2**32, 18), 18, 160),
+    "onb-36-32": _field_case(primes.largest_primitive_prime(2**32, 36), 36, 315),
+    "onb-36-64": _field_case(primes.largest_primitive_prime(2**64, 36), 36, 400),
     "t2-512-omega": _searched_case(2, 512, 160, (5, 12)),
     "t2-512-period": _searched_case(2, 512, 160, (1, 12)),
     "t2-1536": _searched_case(2, 1536, 256, (3, 4)),

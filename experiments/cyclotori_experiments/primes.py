@@ -1,5 +1,16 @@
 """The fixed groups of the benchmarks and of the papers, each as (q, l)."""
 
+from sage.all import is_pseudoprime
+
+from cyclotori.fields.default_field import is_primitive
+
+
+def largest_primitive_prime(bound: int, *degrees: int) -> int:
+    """The largest prime below the bound that has an optimal normal basis of each degree."""
+    suitable = (p for p in range(bound - 1, 2, -1) if all(is_primitive(p, t + 1) for t in degrees))
+    return next(filter(is_pseudoprime, suitable))
+
+
 T2_512 = (
     int(
         "12424887939020940148415316684717935784265291812346044539846315632347427589923801"

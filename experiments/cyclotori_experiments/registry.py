@@ -6,7 +6,7 @@ from cyclotori import Table
 from cyclotori.support import arguments
 from cyclotori_experiments.claim import Claim, Paper
 
-_PAPERS = ("stam-lenstra", "tori")
+_PAPERS = ("stam-lenstra", "tori", "lenstra")
 
 
 def load_paper(name: str) -> Paper:

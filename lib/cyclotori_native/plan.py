@@ -86,3 +86,15 @@ class Plan:
     def fixed_power(self, table: Any, rows: int, exponent: int) -> Call:
         words = to_words([exponent], self.exponent_words)
         return Call(self.kernel, "ct_fixed_power", self.size, table, words, rows)
+
+    def table_of(self, elements: Sequence[bytes]) -> Any:
+        table = aligned_buffer(len(elements) * self.element_size())
+        Call(
+            self.kernel, "ct_load_table", len(table), b"".join(elements), None, len(elements)
+        ).write_to(table)
+        return table
+
+    def table_product(self, table: Any, terms: Sequence[tuple[int, int]]) -> Call:
+        """The product of the table[j]^(p^k), given the (k, j)."""
+        pairs = to_words(number for term in terms for number in term)
+        return Call(self.kernel, "ct_table_product", self.size, table, pairs, len(terms))

@@ -7,13 +7,16 @@ tool: nothing in it runs in constant time.
 import sage.all  # noqa: F401 (Sage's modules can be imported only after this one)
 
 from cyclotori.exponents.recoding import joint_sparse_form, non_adjacent_form, signed_windows
+from cyclotori.fields.extension import NormalBasisExtension
+from cyclotori.fields.normal_basis import NormalBasisField, SparseField
 from cyclotori.formulas.birational import BirationalChart
 from cyclotori.formulas.catalogue import named_formulas
 from cyclotori.formulas.certificate import Certificate
 from cyclotori.formulas.cost import Cost
 from cyclotori.formulas.formula import CompiledFormula, Formula
 from cyclotori.formulas.generic_torus import GenericTorus
-from cyclotori.parameters.search import find_subgroup
+from cyclotori.parameters.public_key import decode_public_key, encode_public_key
+from cyclotori.parameters.search import find_normal_basis_subgroup, find_subgroup
 from cyclotori.support.table import Table
 from cyclotori.timing.benchmark import benchmark
 from cyclotori.tori.bijection import StableBijection
@@ -27,6 +30,7 @@ from cyclotori.tori.identities import (
     prime_identity,
     tower_identity,
 )
+from cyclotori.tori.random_powers import RandomPowers
 from cyclotori.tori.torus import Subgroup, Torus
 from cyclotori.tori.traces import LUC, XTR
 from cyclotori.tori.weil import WeilRestriction
@@ -46,6 +50,10 @@ __all__ = [
     "Formula",
     "GenericTorus",
     "MissingPoint",
+    "NormalBasisExtension",
+    "NormalBasisField",
+    "RandomPowers",
+    "SparseField",
     "StableBijection",
     "Subgroup",
     "Table",
@@ -54,6 +62,9 @@ __all__ = [
     "affine_surplus",
     "benchmark",
     "cyclotomic_identity",
+    "decode_public_key",
+    "encode_public_key",
+    "find_normal_basis_subgroup",
     "find_subgroup",
     "joint_sparse_form",
     "named_formulas",

@@ -6,6 +6,29 @@ from cyclotori_experiments import Claim, claims, paper_table, paper_tables, pape
 X, Y = ZZ["x, y"].gens()
 
 NOT_PROVED = {
+    "lenstra": {
+        "misprint": ["Section 5.1, the factor s", "Section 5.3, the count"],
+        "measured": [
+            "Section 3.2",
+            "Section 4.1",
+            "Section 4.2",
+            "Section 4.3",
+            "Section 4.5",
+            "Section 1",
+            "Section 5.1, costs",
+            "Section 5.2",
+            "Section 5.3, speed",
+            "Section 5.4",
+        ],
+        "checked": [
+            "Section 2.1",
+            "Section 2.3",
+            "Lemma 2.4",
+            "Section 3.1",
+            "Section 3.3",
+            "Section 4.4",
+        ],
+    },
     "tori": {
         "misprint": [
             "Section 2.4, the carry",
@@ -73,7 +96,7 @@ def test_labels_are_unique_and_tables_typeset(paper):
     assert set(labels) >= {label for listed in NOT_PROVED[paper].values() for label in listed}
     for name in paper_tables(paper):
         table = paper_table(paper, name, quick=True)
-        assert any("paper" in column for column in table.columns)
+        assert "paper" in " ".join([*table.columns, *table.notes])
         assert latex(table).count(r"\\") == len(table.rows) + 1
 
 

@@ -162,7 +162,11 @@ def test_a_slightly_wrong_chart_is_not_certified(monkeypatch):
         BirationalChart(GenericTorus(9, 2), "ceilidh").certificates()
 
 
-@pytest.mark.parametrize(("n", "q", "backend"), [(30, 2, "sage"), (30, 2, "flint"), (42, 2, "flint")], indirect=["backend"])
+@pytest.mark.parametrize(
+    ("n", "q", "backend"),
+    [(30, 2, "sage"), (30, 2, "flint"), (42, 2, "flint")],
+    indirect=["backend"],
+)
 def test_theta_on_every_point(backend, n, q):
     torus = Torus(n, q)
     inputs = product(torus, product(torus.base_field(), repeat=torus.surplus()))

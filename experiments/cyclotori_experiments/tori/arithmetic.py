@@ -1,6 +1,8 @@
 """Sections 5.1 to 5.3: the representations, the two Chinese remainder maps, and Table 1."""
 
+from collections.abc import Callable
 from functools import cache, partial
+from typing import Any
 
 from sage.all import GF, PolynomialRing, prime_range
 
@@ -13,7 +15,7 @@ SECTION = Paper("tori", "Section 5")
 
 QUINTIC, SEXTIC, TOWER = "F_q5", "T_6(F_q)", "T_6(F_q5)"
 
-_SEXTIC = {
+_SEXTIC: dict[str, tuple[Callable[..., Any], int]] = {
     "multiply": (sextic.product, 12),
     "square": (sextic.torus_square, 6),
     "inverse": (partial(sextic.frobenius, 8), 6),

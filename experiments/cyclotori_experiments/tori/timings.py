@@ -39,7 +39,7 @@ _TABLE_4 = {
     _T6: {"Frobenius": 1.64, "square": 13.80, "multiply": 32.30, "inverse": 1.82},
     _T30: {"Frobenius": 1.10, "square": 21.61, "multiply": 65.92, "inverse": 1.29},
 }
-_TABLE_5 = {
+_TABLE_5: dict[str, dict[str, Any]] = {
     _T6: {"compress": 131.30, "decompress": 188.61, "binary": 5210, "window": 4390, "jsf": 2790},
     _T30: {
         "compress": 130,
@@ -137,7 +137,7 @@ def _group_jobs() -> dict[tuple[str, str], list[Call]]:
 @cache
 def _microseconds(quick: bool) -> dict[tuple[str, str], float]:
     formulas, groups = _formula_jobs(), _group_jobs()
-    raw = race(formulas | groups, 1 if quick else 4)
+    raw = race({**formulas, **groups}, 1 if quick else 4)
     times = {cell: raw[cell] / _REPEATS / 1000 for cell in formulas}
     times |= {
         cell: raw[cell] * (len(calls) if cell[1].startswith("our") else 1) / 1000

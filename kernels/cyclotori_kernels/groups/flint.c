@@ -102,6 +102,15 @@ static void group_prepare(void *factor, const void *a, int k, const ct_group *gr
     }
 }
 
+/* out = 1/a. */
+CT_ENTRY(ct_invert, flint_group, self)
+{
+    if (ct_bit_length(a, self->group.stored_words) == 0)
+        return CT_DIVISION_BY_ZERO;
+    field_invert(out, a, &self->field);
+    return CT_OK;
+}
+
 CT_EXPORT void ct_free(void *context)
 {
     flint_group *self = context;

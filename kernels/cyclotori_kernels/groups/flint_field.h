@@ -39,6 +39,19 @@ static void field_multiply(uint64_t *r, const uint64_t *a, const uint64_t *b,
     memcpy(r, product, n * sizeof *r);
 }
 
+/* By the extended Euclidean algorithm; a is not zero. */
+static void field_invert(uint64_t *r, const uint64_t *a, const flint_field *field)
+{
+    fq_nmod_t x;
+    fq_nmod_init2(x, field->ctx);
+    for (int i = 0; i < field->degree; i++)
+        nmod_poly_set_coeff_ui(x, i, a[i]);
+    fq_nmod_inv(x, x, field->ctx);
+    for (int i = 0; i < field->degree; i++)
+        r[i] = nmod_poly_get_coeff_ui(x, i);
+    fq_nmod_clear(x, field->ctx);
+}
+
 /* r = matrix times a; the matrix is stored by rows. */
 static void field_apply(uint64_t *r, const uint64_t *matrix, const uint64_t *a,
                         const flint_field *field)
@@ -109,6 +122,21 @@ static void field_multiply(uint64_t *r, const uint64_t *a, const uint64_t *b,
     for (int i = 0; i < n; i++)
         fmpz_get_ui_array(MPN(r + i * field->words), field->words, product + i);
     _fmpz_vec_clear(x, 4 * n);
+}
+
+/* By the extended Euclidean algorithm; a is not zero. */
+static void field_invert(uint64_t *r, const uint64_t *a, const flint_field *field)
+{
+    fq_t x;
+    fmpz_poly_init2(x, field->degree);
+    read_residues(x->coeffs, a, field);
+    _fmpz_poly_set_length(x, field->degree);
+    _fmpz_poly_normalise(x);
+    fq_inv(x, x, field->ctx);
+    memset(r, 0, field->degree * field->words * sizeof *r);
+    for (int i = 0; i < x->length; i++)
+        fmpz_get_ui_array(MPN(r + i * field->words), field->words, x->coeffs + i);
+    fmpz_poly_clear(x);
 }
 
 /* r = matrix times a; the matrix is stored by rows. */

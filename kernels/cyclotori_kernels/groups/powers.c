@@ -428,6 +428,32 @@ CT_ENTRY(ct_fixed_power, ct_plan, plan)
     return CT_OK;
 }
 
+/* Fill the aligned table `out` with the n stored elements at a. */
+CT_ENTRY(ct_load_table, ct_plan, plan)
+{
+    for (int i = 0; i < n; i++)
+        plan->group->load((char *) out + i * plan->element_size, a + i * plan->group->stored_words,
+                          plan->group);
+    return CT_OK;
+}
+
+/* out = the product of the a[j]^(p^k), for the n pairs (k, j) at b and the table a. */
+CT_ENTRY(ct_table_product, ct_plan, plan)
+{
+    workspace w;
+    char *product, *unused;
+    void *block = reserve_product(&w, plan, &product, &unused);
+    if (!block)
+        return CT_NO_MEMORY;
+    memcpy(product, plan->one, plan->group->element_size);
+    for (int i = 0; i < n; i++, b += 2)
+        multiply(product, product, (const char *) a + b[1] * plan->element_size, (int) b[0],
+                 w.factor, plan->group);
+    plan->group->store(out, product, plan->group);
+    free(block);
+    return CT_OK;
+}
+
 /* The parameters are the words below, then the stored identity, then the split's data. */
 enum {
     GROUP, INVERSE, RECODING, IS_SIGNED, WIDTH, STEP, QUOTIENT,

@@ -9,8 +9,10 @@ from sage.arith.misc import divisors, euler_phi
 from sage.rings.polynomial.cyclotomic import cyclotomic_value
 
 from cyclotori.exponents.splits import DigitSplit, LatticeSplit, Split
+from cyclotori.support import arguments
 
 _MOST_PARTS = 16
+_MOST_DIGITS = 64
 _LEAST_PART_BITS = 6
 _MOST_LATTICE_BITS = 1 << 16  # parts times the length of the order; reduction takes seconds there
 
@@ -42,6 +44,7 @@ class Method:
 
 # name: (split, recoding, signed, width); signed is None where the group decides.
 _METHODS = {
+    "default": ("full", Recoding.WINDOWS, None, 0),
     "frobenius": ("full", Recoding.WINDOWS, None, 0),
     "binary": ("none", Recoding.WINDOWS, False, 1),
     "naf": ("none", Recoding.WINDOWS, True, 2),
@@ -50,6 +53,8 @@ _METHODS = {
     "shamir": ("halves", Recoding.JOINT_WINDOWS, False, 1),
     "shamir-naf": ("halves", Recoding.JOINT_WINDOWS, True, 2),
     "jsf": ("halves", Recoding.JOINT_SPARSE, True, 2),
+    "digits": ("digits", Recoding.WINDOWS, False, 1),
+    "m-ary": ("digits", Recoding.WINDOWS, False, 0),
     "q-ary": ("digits", Recoding.JOINT_SPARSE, True, 2),
 }
 
@@ -100,21 +105,25 @@ class Methods:
 
     @cached_property
     def digits(self) -> Split:
-        """The digits in base p (van Dijk et al., Section 5.4)."""
-        return DigitSplit(self.order, self.p, 1, _MOST_PARTS)
+        """The digits in base p (Lenstra, Section 2.1; van Dijk et al., Section 5.4)."""
+        return DigitSplit(self.order, self.p, 1, _MOST_DIGITS)
 
     @cached_property
     def full(self) -> Split:
         """As many parts as shorten the exponent."""
-        most = min(_MOST_PARTS, max(2, self.order.bit_length() // _LEAST_PART_BITS))
+        limit = _MOST_PARTS if self.inverse else _MOST_DIGITS
+        most = min(limit, max(2, self.order.bit_length() // _LEAST_PART_BITS))
         if self._rank <= most:
             return self._split(1, self._rank)
         # Long steps keep the parts of like length when p is small beside the order.
         step = -(-self.order.bit_length() // (most * self.p.bit_length()))
         return self._split(step, min(most, -(-self._rank // step)))
 
-    def __getitem__(self, name: str) -> Method:
-        split_name, recoding, signed, width = _METHODS[name]
+    def name(self, name: str | None) -> str:
+        return arguments.choice("default" if name is None else name, "the method", self.names())
+
+    def __getitem__(self, name: str | None) -> Method:
+        split_name, recoding, signed, width = _METHODS[self.name(name)]
         split = getattr(self, split_name)
         wanted = (1 - pow(self.p, split.step, self.order)) % self.order
         joint = range(1, self.degree) if recoding != Recoding.WINDOWS else ()

@@ -30,7 +30,7 @@ class Operations(Protocol):
         """a^(p^k), for 0 <= k < N."""
 
 
-class OperationCounter:
+class _OperationCounter:
     """An arithmetic with no values, which counts what is asked of it."""
 
     one = object()
@@ -129,6 +129,14 @@ def multi_power(
                     result = entry if result is None else ops.multiply(result, entry)
             progress.advance()
     return ops.one if result is None else result
+
+
+def count_operations(method: Method, exponents: Sequence[int]) -> dict[str, int]:
+    """What multi_power does for these exponents."""
+    counter = _OperationCounter()
+    if exponents:
+        multi_power(counter, method, [object() for _ in exponents], exponents)
+    return counter.counts
 
 
 def fixed_rows(method: Method) -> int:

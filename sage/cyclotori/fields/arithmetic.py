@@ -1,7 +1,7 @@
-"""Multiplication in the default model of F_{p^N}, on Sage or on a kernel.
+"""Multiplication in a Sage field F_{p^N}, on Sage or on a kernel.
 
 An arithmetic works on *values*, which are unique for each field element, hashable, and otherwise
-opaque. `square` may assume that its operand lies in the torus for which the arithmetic was chosen.
+opaque. If the arithmetic was chosen for a torus, `square` may assume that its operand lies in it.
 """
 
 from abc import ABC, abstractmethod
@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from cyclotori.fields.default_field import coordinates, default_field, from_coordinates
+from cyclotori.fields.default_field import coordinates, from_coordinates
 from cyclotori_native.kernel import Kernel, from_words, to_words, word_count
 from cyclotori_native.plan import Plan
 
@@ -22,14 +22,10 @@ def product_ns(p: int, degree: int) -> float:
 class Arithmetic(ABC):
     backend: str
 
-    def __init__(self, p: int, degree: int) -> None:
-        self.p = p
-        self.degree = degree
-        self.words = word_count(p)
-
-    @cached_property
-    def field(self) -> Any:
-        return default_field(self.p, self.degree)
+    def __init__(self, field: Any) -> None:
+        self.field = field
+        self.p, self.degree = int(field.characteristic()), int(field.degree())
+        self.words = word_count(self.p)
 
     @cached_property
     def one(self) -> Any:
@@ -110,10 +106,8 @@ class KernelArithmetic(Arithmetic):
     `change` converts from the kernel's coordinates to the field's, if they differ.
     """
 
-    def __init__(
-        self, p: int, degree: int, backend: str, kernel: Kernel, change: Any = None
-    ) -> None:
-        super().__init__(p, degree)
+    def __init__(self, field: Any, backend: str, kernel: Kernel, change: Any = None) -> None:
+        super().__init__(field)
         self.backend = backend
         self.kernel = kernel
         self._change = change

@@ -31,8 +31,8 @@ class Builder:
         self.program.tape_length += length
         return range(self.program.tape_length - length, self.program.tape_length)
 
-    def _into_register(self, op: Opcode, *operands: int) -> Register:
-        self.program.instructions.append(Instruction(op, self.program.registers, *operands))
+    def _into_register(self, op: Opcode, a: int, b: int = 0, n: int = 0) -> Register:
+        self.program.instructions.append(Instruction(op, self.program.registers, a, b, n))
         self.program.registers += 1
         return self.program.registers - 1
 
@@ -74,6 +74,15 @@ class Builder:
         """The field element: the constant plus each position's residue times its element."""
         model = self.arithmetic.model
         return self.load(self.affine(positions, list(map(model, elements)), model(constant)))
+
+    def constant(self, x: Any) -> Register:
+        return self.combine([0], [0], x)
+
+    def add(self, vectors: Sequence[Vector], signs: Sequence[int] = ()) -> Vector:
+        """The sum of vectors of one length, each with its sign if signs are given."""
+        units = [sign % self.arithmetic.p for sign in signs] or [1] * len(vectors)
+        rows = [(0, list(zip(positions, units))) for positions in zip(*vectors)]
+        return self._onto_tape(len(rows), Opcode.AFFINE, rows=rows)
 
     def measure(self, a: Register, linear: Callable[[Any], Sequence[int]]) -> Vector:
         """Apply an F_p-linear map from the field to vectors."""

@@ -27,6 +27,14 @@ def multiplicative_order(x: int, modulus: int) -> int:
     return int(pari.Mod(x, modulus).znorder())
 
 
+def is_primitive(x: int, prime: int) -> bool:
+    return x % prime != 0 and multiplicative_order(x, prime) == prime - 1
+
+
+def is_irreducible(polynomial: Sequence[int], p: int) -> bool:
+    return bool((pari.Polrev(polynomial) * pari.Mod(1, p)).polisirreducible())
+
+
 def period_conductor(p: int, degree: int) -> int:
     """The least prime r whose Gaussian periods of this degree are a normal basis modulo p."""
     candidates = (r for r in count(degree + 1, degree) if r != p and pari(r).isprime())
@@ -46,7 +54,7 @@ def default_modulus(p: int, degree: int) -> tuple[int, ...]:
         period = pari.polsubcyclo(period_conductor(p, degree), degree)
         return tuple(map(int, (period[0] if period.type() == "t_VEC" else period).Vecrev()))
     monic = ((*digits(index, p, degree), 1) for index in count(1))
-    return next(f for f in monic if f[0] and (pari.Polrev(f) * pari.Mod(1, p)).polisirreducible())
+    return next(f for f in monic if f[0] and is_irreducible(f, p))
 
 
 def field_with_modulus(p: int, modulus: Sequence[int]) -> Any:
@@ -71,6 +79,8 @@ def default_field(p: int, degree: int) -> Any:
 
 def coordinates(x: Any) -> list[int]:
     """The coefficients of an element of a Sage finite field, in the power basis."""
+    if hasattr(x, "_power_coordinates"):  # of a field in model.py
+        return x._power_coordinates()
     degree = x.parent().degree()
     if degree == 1:
         return [int(x)]
@@ -80,6 +90,8 @@ def coordinates(x: Any) -> list[int]:
 
 
 def from_coordinates(field: Any, values: Sequence[int]) -> Any:
+    if hasattr(field, "_from_power_coordinates"):
+        return field._from_power_coordinates(values)
     if field.degree() == 1:
         return field(values[0])
     if isinstance(z := field.gen(), FiniteFieldElement_pari_ffelt):

@@ -7,7 +7,7 @@ from functools import reduce
 from typing import Any
 
 from cyclotori.exponents import powers
-from cyclotori.exponents.methods import Method
+from cyclotori.exponents.methods import Method, Methods
 from cyclotori.fields.arithmetic import Arithmetic, KernelArithmetic, product_ns
 from cyclotori.support.progress import Progress
 from cyclotori_native import cpu
@@ -158,17 +158,24 @@ class LucasExponentiator(KernelExponentiator):
         return list(map(self.power, *chunk))
 
 
-def exponentiator(
-    arithmetic: Arithmetic, method: Method, order: int, fastest: bool
-) -> Exponentiator:
-    """C runs the whole power, unless that could keep Ctrl-C waiting.
+class Exponentiators:
+    """A group's exponentiators, by the method's name; each is built at its first use."""
 
-    With `fastest`, a kernel that has a quicker way to a single power takes it.
-    """
-    if isinstance(arithmetic, KernelArithmetic):
-        power_ns = order.bit_length() * product_ns(arithmetic.p, arithmetic.degree)
-        if power_ns <= _LONGEST_CALL_NS:
-            has_ladder = fastest and hasattr(arithmetic.kernel.library, "ct_lucas_power")
-            kind = LucasExponentiator if has_ladder else KernelExponentiator
-            return kind(arithmetic, method, power_ns)
-    return Exponentiator(arithmetic, method)
+    def __init__(self, arithmetic: Arithmetic, methods: Methods) -> None:
+        self._arithmetic, self._methods = arithmetic, methods
+        self._built: dict[str, Exponentiator] = {}
+
+    def __call__(self, name: str | None) -> Exponentiator:
+        if (name := self._methods.name(name)) not in self._built:
+            self._built[name] = self._build(name)
+        return self._built[name]
+
+    def _build(self, name: str) -> Exponentiator:
+        """C runs the whole power, unless that could keep Ctrl-C waiting."""
+        arithmetic, method = self._arithmetic, self._methods[name]
+        power_ns = self._methods.order.bit_length() * product_ns(arithmetic.p, arithmetic.degree)
+        if not isinstance(arithmetic, KernelArithmetic) or power_ns > _LONGEST_CALL_NS:
+            return Exponentiator(arithmetic, method)
+        if name == "default" and hasattr(arithmetic.kernel.library, "ct_lucas_power"):
+            return LucasExponentiator(arithmetic, method, power_ns)
+        return KernelExponentiator(arithmetic, method, power_ns)

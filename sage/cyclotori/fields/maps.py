@@ -17,6 +17,11 @@ def modulus_of(field: Any) -> tuple[int, ...]:
     return tuple(map(int, field.modulus()))
 
 
+def _root_of_modulus(field: Any) -> Any:
+    degree = field.degree()
+    return from_coordinates(field, [int(i == 1 % degree) for i in range(degree)])
+
+
 @lru_cache(maxsize=64)
 def least_root(polynomial: tuple[int, ...], field: Any) -> Any:
     """The root of least index of a polynomial over the prime field that splits in `field`."""
@@ -55,7 +60,9 @@ class Embedding(RingHomomorphism):
     def __init__(self, domain: Any, codomain: Any, image: Any) -> None:
         super().__init__(Hom(domain, codomain))
         self._image = codomain(image)
-        self._is_identity = domain.degree() == codomain.degree() and image == codomain.gen()
+        self._is_identity = domain.degree() == codomain.degree() and image == _root_of_modulus(
+            codomain
+        )
 
     @classmethod
     def by_least_root(cls, domain: Any, codomain: Any) -> "Embedding":
@@ -63,7 +70,7 @@ class Embedding(RingHomomorphism):
         if domain.degree() == 1:
             return cls(domain, codomain, 1)
         if modulus_of(domain) == modulus_of(codomain):
-            return cls(domain, codomain, codomain.gen())
+            return cls(domain, codomain, _root_of_modulus(codomain))
         return cls(domain, codomain, least_root(modulus_of(domain), codomain))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -79,7 +86,7 @@ class Embedding(RingHomomorphism):
         return hash((self.domain(), self.codomain()))
 
     def _repr_defn(self) -> str:
-        return f"{self.domain().gen()} |--> {self._image}"
+        return f"{_root_of_modulus(self.domain())} |--> {self._image}"
 
     @cached_property
     def _linear(self) -> LinearMap:

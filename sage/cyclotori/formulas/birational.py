@@ -144,7 +144,7 @@ class BirationalChart(SageObject):
             "g = (c + x)/(c + x^2) for the c that compression finds": is_quotient(
                 a, u, w, on_torus
             ),
-            "that c lies on the quadric": _identity([quadric(*u, w)], [0], on_torus),
+            "that c lies on the quadric": _identity([quadric(*[*u, w])], [0], on_torus),
             "decompression finds the same c": _identity(
                 [x / back_w for x in back_u], [x / free_w for x in free_u], [quadric(*free)]
             ),

@@ -1,4 +1,4 @@
-"""Find primes q and l with l dividing Phi_n(q) (Stam and Lenstra, Section 2.41)."""
+"""Find primes q and l with l dividing Phi_n(q) (Stam and Lenstra, Section 2.41; Lenstra, 3.1)."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,7 +14,8 @@ from sage.misc.functional import cyclotomic_polynomial
 from sage.misc.randstate import current_randstate
 from sage.rings.integer import Integer
 
-from cyclotori.fields.default_field import multiplicative_order
+from cyclotori.fields.default_field import is_primitive
+from cyclotori.fields.normal_basis import NormalBasisField, nearest_degree
 from cyclotori.support import arguments
 from cyclotori.support.factoring import partial_factorization
 from cyclotori.support.progress import Progress
@@ -24,9 +25,13 @@ TRIAL_BOUND = 10**5
 _LISTED_BITS = 16  # a class with this few members is tried whole, so that a failure is definite
 _L_FIRST_MARGIN = 6  # bits by which l may exceed q; each halves the chance that an l has a q
 _MOST_CANDIDATES = 10**8
+_ANY_LENGTH = (1, arguments.MAX_FIELD_BITS)
 _MOST_MODULUS = 1 << 20
 
-_TUNED_CLASSES: dict[int, tuple[tuple[int, ...], int]] = {2: ((3,), 4), 6: ((2, 5), 9)}
+Classes = tuple[tuple[int, ...], int]
+"""Residues, and their modulus."""
+
+_TUNED_CLASSES: dict[int, Classes] = {2: ((3,), 4), 6: ((2, 5), 9)}
 
 Candidate = tuple[int, int] | None
 """(q, l), or None for one more failed attempt."""
@@ -119,13 +124,13 @@ class _Search:
                 else None
             )
 
-    def candidates(self, any_length: bool) -> Iterator[Candidate]:
+    def candidates(self, q_first: bool) -> Iterator[Candidate]:
         if (1 << self.q_bits) // self.modulus <= 1 << _LISTED_BITS:
             return self.listed()
         room = self.room()
         if self.shortest - 1 >= room:
             return iter(())
-        if any_length or self.longest >= room - log2(TRIAL_BOUND) > self.q_bits:
+        if q_first or self.longest >= room - log2(TRIAL_BOUND) > self.q_bits:
             return self.q_first()
         if self.shortest <= self.q_bits + _L_FIRST_MARGIN:
             return self.l_first() if self._some_l_fits() else iter(())
@@ -139,8 +144,12 @@ class _Search:
         return self.q_first()
 
 
-def _classes(n: int, congruence: Any) -> list[tuple[tuple[int, ...], int]]:
-    """Classes for q as (residues, modulus): first those with the fastest kernel, then all."""
+def _primitive_classes(prime: int) -> Classes:
+    return tuple(r for r in range(1, prime) if is_primitive(r, prime)), prime
+
+
+def _classes(n: int, congruence: Any) -> list[Classes]:
+    """Classes for q: first those with the fastest kernel, then all."""
     if congruence is not None:
         residue, modulus = arguments.sequence(
             congruence, "congruence, a pair (residue, modulus),", 2
@@ -154,14 +163,13 @@ def _classes(n: int, congruence: Any) -> list[tuple[tuple[int, ...], int]]:
         return [((residue,), modulus)]
     preferred = [_TUNED_CLASSES[n]] if n in _TUNED_CLASSES else []
     if n > 2 and _is_prime(n + 1):
-        primitive = tuple(r for r in range(1, n + 1) if multiplicative_order(r, n + 1) == n)
-        preferred.append((primitive, n + 1))
+        preferred.append(_primitive_classes(n + 1))
     return [*preferred, ((0,), 1)]
 
 
 def _lengths(l_bits: Any) -> tuple[int, int]:
     if l_bits is None:
-        return 1, arguments.MAX_FIELD_BITS
+        return _ANY_LENGTH
     pair = (
         arguments.sequence(l_bits, "l_bits", 2)
         if isinstance(l_bits, tuple | list)
@@ -171,6 +179,39 @@ def _lengths(l_bits: Any) -> tuple[int, int]:
     if shortest > longest:
         raise ValueError(f"l_bits = ({shortest}, {longest}) is empty; give the smaller size first")
     return shortest, longest
+
+
+def _find(
+    n: int,
+    q_bits: Any,
+    lengths: tuple[int, int],
+    seed: Any,
+    classes: list[Classes],
+    q_first: bool,
+    where: str = "",
+) -> tuple[int, int]:
+    """q and l. With `q_first`, l is whatever trial division leaves, if its length fits."""
+    q_bits = arguments.integer(q_bits, "q_bits", 2, arguments.MAX_Q_BITS)
+    arguments.check_field_size(n, q_bits)
+    if seed is None:
+        seed = current_randstate().python_random().getrandbits(128)
+    rng = Random(seed if isinstance(seed, str) else arguments.integer(seed, "the seed"))
+
+    with Progress("a search for primes", unit="candidates") as progress:
+        for residues, modulus in classes:
+            search = _Search(n, q_bits, *lengths, residues, modulus, rng)
+            for found in search.candidates(q_first):
+                if found:
+                    return found
+                progress.advance()
+    shortest, longest = lengths
+    upper = " or more" if longest == _ANY_LENGTH[1] else f" to {longest}" * (longest > shortest)
+    size = f" of {shortest}{upper} bits" * (lengths != _ANY_LENGTH)
+    most = int(cyclotomic_polynomial(n)((1 << q_bits) - 1)).bit_length()
+    raise ValueError(
+        f"there is no prime l{size} in Phi_{n}(q) for a prime q of {q_bits} bits{where}; "
+        f"Phi_{n}(q) has at most {most} bits"
+    )
 
 
 def find_subgroup(
@@ -209,23 +250,40 @@ def find_subgroup(
         Phi_6(q) has at most 64 bits
     """
     n = arguments.integer(n, "n", 1, arguments.MAX_DEGREE)
-    q_bits = arguments.integer(q_bits, "q_bits", 2, arguments.MAX_Q_BITS)
-    arguments.check_field_size(n, q_bits)
-    shortest, longest = _lengths(l_bits)
-    if seed is None:
-        seed = current_randstate().python_random().getrandbits(128)
-    rng = Random(seed if isinstance(seed, str) else arguments.integer(seed, "the seed"))
+    where = "" if congruence is None else " in that class"
+    q, l = _find(n, q_bits, _lengths(l_bits), seed, _classes(n, congruence), l_bits is None, where)
+    return Torus(n, q).subgroup(l)
 
-    with Progress("a search for primes", unit="candidates") as progress:
-        for residues, modulus in _classes(n, congruence):
-            search = _Search(n, q_bits, shortest, longest, residues, modulus, rng)
-            for found in islice(search.candidates(l_bits is None), _MOST_CANDIDATES * q_bits):
-                if found:
-                    return Torus(n, found[0]).subgroup(found[1])
-                progress.advance()
-    size = "" if l_bits is None else f" of {shortest}{f' to {longest}' * (longest > shortest)} bits"
-    most = int(cyclotomic_polynomial(n)((1 << q_bits) - 1)).bit_length()
-    raise ValueError(
-        f"there is no prime l{size} in Phi_{n}(q) for a prime q of {q_bits} bits"
-        f"{' in that class' * (congruence is not None)}; Phi_{n}(q) has at most {most} bits"
+
+def find_normal_basis_subgroup(
+    t: int, p_bits: int, least_l_bits: int = 160, *, seed: int | str | None = None
+) -> Subgroup:
+    r"""
+    Run the search of Lenstra, Section 3.1, and return the subgroup inside a ``NormalBasisField``.
+
+    It draws primes `p` of ``p_bits`` bits that are primitive modulo the prime `t + 1`, until
+    `\Phi_t(p)` without its primes below `10^5` is a prime of at least ``least_l_bits`` bits.
+
+    EXAMPLES::
+
+        sage: from cyclotori import find_normal_basis_subgroup
+        sage: G = find_normal_basis_subgroup(18, 32, seed=1); F = G.field()
+        sage: F.characteristic().nbits(), 160 <= G.order().nbits() <= 192
+        (32, True)
+        sage: G.gen().lift() == (F.gen() + 2)^((F.order() - 1) // G.order())
+        True
+    """
+    t = arguments.integer(t, "t", 2, arguments.MAX_DEGREE)
+    if not _is_prime(t + 1):
+        raise ValueError(f"t + 1 = {t + 1} is not prime; t = {nearest_degree(t)} works")
+    lengths = arguments.integer(least_l_bits, "least_l_bits", 2, _ANY_LENGTH[1]), _ANY_LENGTH[1]
+    p, l = _find(
+        t,
+        p_bits,
+        lengths,
+        seed,
+        [_primitive_classes(t + 1)],
+        True,
+        f" that is primitive modulo {t + 1}",
     )
+    return Torus(t, p, field=NormalBasisField(p, t)).subgroup(l)

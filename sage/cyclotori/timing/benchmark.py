@@ -10,6 +10,7 @@ from sage.rings.finite_rings.finite_field_base import FiniteField
 
 from cyclotori.fields.arithmetic import product_ns
 from cyclotori.fields.exponentiators import KernelExponentiator
+from cyclotori.fields.model import ModelField
 from cyclotori.formulas.formula import CompiledFormula
 from cyclotori.support import arguments
 from cyclotori.support.progress import Progress
@@ -50,9 +51,9 @@ def random_exponents(bound: int, count: int = INPUTS, seed: int = 0) -> list[int
     return [rng.randrange(low, max(low + 1, bound)) for _ in range(count)]
 
 
-def distinct_bases(group: CyclicGroup, count: int = INPUTS) -> list[Any]:
+def distinct_bases(group: CyclicGroup | ModelField, count: int = INPUTS) -> list[Any]:
     g = group.an_element()
-    return [g**e for e in random_exponents(group._order, count, seed=1)]
+    return [g**e for e in random_exponents(group._methods.order, count, seed=1)]
 
 
 def require_kernel(subject: Any) -> None:
@@ -63,11 +64,15 @@ def require_kernel(subject: Any) -> None:
         )
 
 
-def kernel_exponentiator(group: CyclicGroup, method: str | None = None) -> KernelExponentiator:
+def kernel_exponentiator(
+    group: CyclicGroup | ModelField, method: str | None = None
+) -> KernelExponentiator:
     require_kernel(group)
     exponentiator = group._exponentiator(method)
     if not isinstance(exponentiator, KernelExponentiator):
-        raise ValueError("a power in this group takes too long to be timed in one call")
+        raise ValueError(
+            f"a power in {arguments.brief(group)} is not one call to C, so it cannot be timed there"
+        )
     return exponentiator
 
 
@@ -120,9 +125,9 @@ def _entrant(subject: Any, operation: str, bits: int | None, with_peers: bool) -
             int(subject.degree()),
             int(subject.order()) - 1,
         )
-    elif isinstance(subject, CyclicGroup | LUC | XTR):
-        group = subject if isinstance(subject, CyclicGroup) else subject.torus()
-        p, degree, order = group._methods.p, group._methods.degree, group._order
+    elif isinstance(subject, CyclicGroup | ModelField | LUC | XTR):
+        group = subject.torus() if isinstance(subject, LUC | XTR) else subject
+        p, degree, order = group._methods.p, group._methods.degree, group._methods.order
     else:
         raise TypeError(
             "benchmark() times tori, subgroups, LUC, XTR, compiled formulas and finite fields, "
@@ -137,8 +142,8 @@ def _entrant(subject: Any, operation: str, bits: int | None, with_peers: bool) -
             f"field of degree {degree}, p: {_short(p)}", None, operation, length, None, jobs
         )
 
-    sizes = f"q: {_short(group.ambient()._q)}, order: {_short(order)}"
-    if isinstance(subject, CyclicGroup):
+    sizes = f"p: {_short(p)}, degree {degree}, order: {_short(order)}"
+    if isinstance(subject, CyclicGroup | ModelField):
         exponentiator, values = (
             kernel_exponentiator(group),
             [g._value for g in distinct_bases(group)],
@@ -148,7 +153,8 @@ def _entrant(subject: Any, operation: str, bits: int | None, with_peers: bool) -
         else:
             repeat = exponentiator.plan.repeat
             calls = [repeat(a, a if operation == "product" else None, REPEATS) for a in values]
-        name = f"T_{group.degree()}, {sizes}"
+        kind = f"T_{group.degree()}" if isinstance(subject, CyclicGroup) else "field"
+        name = f"{kind}, {sizes}"
     elif operation == "power":
         calls = trace_calls(subject, distinct_bases(group), exponents, "euclid")
         name = f"{type(subject).__name__}, {sizes}"
@@ -171,8 +177,8 @@ def benchmark(
 
     INPUT:
 
-    - ``objects`` -- tori, subgroups, LUC and XTR systems, compiled formulas and Sage finite fields.
-      A field is timed by the peers alone; a prime field's peer is GMP.
+    - ``objects`` -- tori, subgroups, LUC and XTR systems, compiled formulas and finite fields.
+      A field from ``GF`` is timed by the peers alone; a prime field's peer is GMP.
     - ``operation`` -- ``"power"``, ``"product"`` or ``"square"``; a formula is just evaluated
     - ``exponent_bits`` -- by default, a group takes exponents as long as its order, and the other
       objects as long as the first group's

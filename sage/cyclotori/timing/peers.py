@@ -14,7 +14,7 @@ from sage.arith.misc import euler_phi
 from sage.libs.pari import pari
 
 from cyclotori.exponents.recoding import windows
-from cyclotori.fields.default_field import default_modulus, multiplicative_order
+from cyclotori.fields.default_field import default_modulus, is_irreducible, is_primitive
 from cyclotori_native.cache import load_library
 from cyclotori_native.kernel import Call, Kernel, from_words, to_words, word_count
 
@@ -46,16 +46,10 @@ def peer_modulus(p: int, degree: int) -> list[int]:
     default = list(default_modulus(p, degree))
     if sum(map(bool, default)) <= 3:
         return default
-    if (
-        pari(degree + 1).isprime()
-        and p % (degree + 1)
-        and multiplicative_order(p, degree + 1) == degree
-    ):
+    if pari(degree + 1).isprime() and is_primitive(p, degree + 1):
         return [-1, *[0] * degree, 1]
     candidates = islice(_sparse_moduli(p, degree), 20 * degree)
-    return next(
-        (f for f in candidates if (pari.Polrev(f) * pari.Mod(1, p)).polisirreducible()), default
-    )
+    return next((f for f in candidates if is_irreducible(f, p)), default)
 
 
 def _expected_exponent(operation: str, exponent: int) -> int:

@@ -32,7 +32,7 @@ class GroupElement(MultiplicativeGroupElement):
         self._value = value
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._group, (self._coordinates(),)
+        return self._group, (self.lift(),)
 
     def __copy__(self) -> "GroupElement":
         return self
@@ -49,7 +49,9 @@ class GroupElement(MultiplicativeGroupElement):
         return latex(self.lift())
 
     def __eq__(self, other: object) -> Any:
-        if isinstance(other, int | Integer):  # there is no coercion from ZZ, but 1 names the identity
+        if isinstance(
+            other, int | Integer
+        ):  # there is no coercion from ZZ, but 1 names the identity
             return other == 1 and self.is_one()
         return MultiplicativeGroupElement.__eq__(self, other)
 

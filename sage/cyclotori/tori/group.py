@@ -12,11 +12,11 @@ from sage.rings.integer import Integer
 from sage.rings.integer_ring import ZZ
 from sage.structure.parent import Parent
 
-from cyclotori.exponents import powers
 from cyclotori.exponents.methods import Methods
+from cyclotori.exponents.powers import count_operations
 from cyclotori.fields.arithmetic import Arithmetic
 from cyclotori.fields.default_field import candidates, digits
-from cyclotori.fields.exponentiators import Exponentiator, exponentiator
+from cyclotori.fields.exponentiators import Exponentiators
 from cyclotori.support import arguments
 from cyclotori.support.factoring import partial_factorization
 from cyclotori.tori.compression import Compression
@@ -38,7 +38,6 @@ class CyclicGroup(Compression, Parent):
         self._torus = torus
         self._order = order
         self._methods = Methods(torus._n, torus._p, torus._k, order)
-        self._exponentiators: dict[str, Exponentiator] = {}
         Parent.__init__(self, category=Groups().Finite().Commutative())
 
     @cached_property
@@ -274,17 +273,9 @@ class CyclicGroup(Compression, Parent):
         k = self._methods.inverse
         return self._arithmetic.conjugate(value, k) if k else self._arithmetic.invert(value)
 
-    def _exponentiator(self, method: str | None) -> Exponentiator:
-        name = arguments.choice(
-            "default" if method is None else method, "the method", self.power_methods()
-        )
-        if name not in self._exponentiators:
-            fastest = name == "default"
-            chosen = self._methods["frobenius" if fastest else name]
-            self._exponentiators[name] = exponentiator(
-                self._arithmetic, chosen, self._order, fastest
-            )
-        return self._exponentiators[name]
+    @cached_property
+    def _exponentiator(self) -> Exponentiators:
+        return Exponentiators(self._arithmetic, self._methods)
 
     @cached_property
     def _default_power(self) -> Callable[[Any, int], Any]:
@@ -327,9 +318,9 @@ class CyclicGroup(Compression, Parent):
 
             sage: from cyclotori import Torus
             sage: Torus(3, 11).power_methods()
-            ['default', 'frobenius', 'binary', 'window', 'shamir']
+            ['default', 'frobenius', 'binary', 'window', 'shamir', 'digits', 'm-ary']
         """
-        return ["default", *self._methods.names()]
+        return self._methods.names()
 
     def power(self, g: Any, exponent: Any, method: str | None = None) -> GroupElement:
         r"""
@@ -393,13 +384,15 @@ class CyclicGroup(Compression, Parent):
             sage: Torus(6, 101).subgroup(10101).split_exponent(5000)
             ([-50, 50], 101)
         """
-        split = self._methods[arguments.choice(method, "the method", self._methods.names())].split
+        split = self._methods[method].split
         parts = split(arguments.residue(exponent, "the exponent", self._order))
         return list(map(Integer, parts)), Integer(self._torus._p) ** split.step
 
-    def power_cost(self, exponents: Any, method: str = "frobenius") -> dict[str, int]:
+    def power_cost(self, exponents: Any, method: str | None = None) -> dict[str, int]:
         r"""
         Count the group operations of one power, or of one multiple power for a list of exponents.
+
+        For the default in `T_2`, which is a ladder on traces, it counts ``"frobenius"``.
 
         EXAMPLES::
 
@@ -409,10 +402,6 @@ class CyclicGroup(Compression, Parent):
             sage: Torus(6, 101).power_cost(0b1111111, "naf")
             {'conjugates': 1, 'products': 1, 'squarings': 7}
         """
-        name = arguments.choice(method, "the method", self.power_methods())
         given = list(exponents) if isinstance(exponents, list | tuple) else [exponents]
-        counter = powers.OperationCounter()
-        if reduced := [arguments.residue(e, "an exponent", self._order) for e in given]:
-            chosen = self._methods["frobenius" if name == "default" else name]
-            powers.multi_power(counter, chosen, [object() for _ in reduced], reduced)
-        return counter.counts
+        reduced = [arguments.residue(e, "an exponent", self._order) for e in given]
+        return count_operations(self._methods[method], reduced)

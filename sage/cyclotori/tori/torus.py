@@ -16,6 +16,7 @@ from cyclotori.fields.arithmetic import Arithmetic
 from cyclotori.fields.backends import torus_arithmetic
 from cyclotori.fields.default_field import coordinates, default_field
 from cyclotori.fields.maps import Embedding
+from cyclotori.fields.model import ModelField
 from cyclotori.fields.subfields import Span, powers, subfield_generator
 from cyclotori.support import arguments
 from cyclotori.tori.element import GroupElement
@@ -26,9 +27,10 @@ from cyclotori_native import cpu
 
 
 def _check_field(field: Any, p: int, degree: int) -> None:
-    if not isinstance(field, FiniteField):
+    if not isinstance(field, FiniteField | ModelField):
         raise TypeError(
-            f"field must be a Sage finite field from GF, not {arguments.brief(field)}; "
+            "field must be a Sage finite field from GF, or a NormalBasisField, not "
+            f"{arguments.brief(field)}; "
             "for a tower, use an absolute field of the same order"
         )
     if (field.characteristic(), field.degree()) != (p, degree):
@@ -218,6 +220,8 @@ class Torus(UniqueRepresentation, CyclicGroup):
                 )
             return x._coordinates()
         if isinstance(x, list | tuple):
+            if isinstance(field, ModelField):
+                return coordinates(field(x))
             vector = arguments.sequence(x, "a list of coordinates", field.degree())
             return [arguments.residue(c, "a coordinate", self._p) for c in vector]
         if not field.has_coerce_map_from(parent(x)):

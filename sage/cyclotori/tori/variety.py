@@ -42,7 +42,8 @@ def norm_equations(field: Any, n: int, k: int, base: Any) -> tuple[Any, ...]:
         raise ValueError(
             f"the equations of T_{n} have up to {terms} terms each, above the limit of {_MAX_TERMS}"
         )
-    ring, equations = PolynomialRing(base, n, "x"), []
+    ring = PolynomialRing(base, n, "x")
+    equations: list[Any] = []
     with Progress("the equations", unit="terms") as progress:
         for r in primes:
             d = n // r

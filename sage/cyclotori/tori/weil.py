@@ -79,7 +79,8 @@ class WeilRestriction(UniqueRepresentation, SageObject):
 
     def _repr_(self) -> str:
         a, p, q, _ = self._arguments
-        return f"Weil restriction T_{a * p}(F_q) x T_{a}(F_q) -> T_{a}(F_q^{p}) for q = {arguments.brief(q)}"
+        factors = f"T_{a * p}(F_q) x T_{a}(F_q)"
+        return f"Weil restriction {factors} -> T_{a}(F_q^{p}) for q = {arguments.brief(q)}"
 
     def _latex_(self) -> str:
         return (

@@ -1,0 +1,61 @@
+"""The hand-written kernels for a field of middling degree over an odd prime of one word."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sage.libs.pari import pari
+
+from cyclotori.fields.arithmetic import KernelArithmetic
+from cyclotori.fields.default_field import coordinates, is_irreducible
+from cyclotori.fields.maps import LinearMap, least_root, modulus_of
+from cyclotori.fields.subfields import powers
+from cyclotori_native import cpu
+from cyclotori_native.cache import load_library
+from cyclotori_native.kernel import Kernel, to_words
+
+_LONGEST_32, _LONGEST_64 = 40, 64  # the lengths for which those kernels' bounds hold
+_SHORTEST_TRINOMIAL = 10
+_MOST_TRINOMIALS = 2000  # about one in `degree` of them is irreducible
+
+
+def least_trinomial(p: int, degree: int) -> tuple[int, ...] | None:
+    """The irreducible X^degree - X - c with the least c > 0, if that is small."""
+    trinomials = ((-c, -1, *[0] * (degree - 2), 1) for c in range(1, min(p, _MOST_TRINOMIALS)))
+    return next((f for f in trinomials if is_irreducible(f, p)), None)
+
+
+def _kernel(name: str, length: int, backend: str, parameters: Sequence[int]) -> Kernel:
+    source = f'#define CT_LENGTH {length}\n#include "groups/{name}.c"\n'
+    library = load_library(f"{name}-{length}", source, cpu.COMPILER_FLAGS[backend], ())
+    return Kernel(library, to_words(parameters))
+
+
+def _trinomial_arithmetic(field: Any) -> KernelArithmetic | None:
+    p, degree = int(field.characteristic()), int(field.degree())
+    if (trinomial := least_trinomial(p, degree)) is None:
+        return None
+    c, root = -trinomial[0], least_root(trinomial, field)
+    basis = [*powers(root, degree)[1:], field(c)]
+    change = LinearMap(list(map(coordinates, basis)), p)
+    images = pari([pari(change.preimage(coordinates(b**p))).Col() for b in basis]).Mat()
+    matrices = (images * pari.Mod(1, p)).powers(degree - 1).lift()
+    entries = [entry for k in range(1, degree) for column in matrices[k] for entry in column]
+    return KernelArithmetic(
+        field, "avx2", _kernel("trinomial32", degree, "avx2", [p, c, *entries]), change
+    )
+
+
+def word_arithmetic(field: Any, backend: str) -> KernelArithmetic | None:
+    """The fastest of these kernels that applies, if any does."""
+    p, degree = int(field.characteristic()), int(field.degree())
+    is_optimal = 4 <= degree < _LONGEST_64 and set(modulus_of(field)) == {1}
+    if backend == "avx2" and p.bit_length() <= 32 and degree + is_optimal <= _LONGEST_32:
+        if is_optimal:
+            return KernelArithmetic(
+                field, backend, _kernel("convolution32", degree + 1, backend, [p])
+            )
+        if degree >= _SHORTEST_TRINOMIAL and p > _MOST_TRINOMIALS:
+            return _trinomial_arithmetic(field)
+    if is_optimal and p.bit_length() <= 64:
+        return KernelArithmetic(field, backend, _kernel("convolution64", degree + 1, backend, [p]))
+    return None
