@@ -69,17 +69,37 @@ CT_INLINE uint64_t subtract(uint64_t a, uint64_t b, uint64_t p)
     return a - b + (p & -(uint64_t) (a < b));
 }
 
-/* The high word of the multiple of p whose low word is `low`. */
-CT_INLINE uint64_t cancelling(uint64_t low, modulus64 m)
+CT_INLINE void double_sum(sum *s)
 {
-    return (uint64_t) ((ct_u128) (low * m.inverse) * m.p >> 64);
+#ifdef __BMI2__
+    __asm__("add %0, %0; adc %1, %1; adc %2, %2" : "+r"(s->low), "+r"(s->high), "+r"(s->top) : : "cc");
+#else
+    *s = (sum) {s->low << 1, s->high << 1 | s->low >> 63, s->top << 1 | s->high >> 63};
+#endif
 }
 
-/* s/R modulo p. */
+/* s/R modulo p. Each of two steps subtracts the multiple of p that has the same low word, and drops
+ * that word; p is added to keep the result from being negative. */
 CT_INLINE uint64_t reduce(sum s, modulus64 m)
 {
-    const ct_u128 t = ((ct_u128) s.top << 64 | s.high) + (m.p - cancelling(s.low, m));
-    return subtract((uint64_t) (t >> 64), cancelling((uint64_t) t, m), m.p);
+    uint64_t q = s.low * m.inverse;
+#ifdef __BMI2__
+    uint64_t low, high;
+    __asm__("mulx %[p], %[l], %[h]\n"
+            "mov %[p], %[l]; sub %[h], %[l]\n"
+            "add %[l], %[high]; adc $0, %[top]\n"
+            "mov %[high], %[q]; imul %[inverse], %[q]\n"
+            "mulx %[p], %[l], %[h]\n"
+            "sub %[h], %[top]; lea (%[top], %[p]), %[l]; cmovc %[l], %[top]"
+            : [high] "+&r"(s.high), [top] "+&r"(s.top), [l] "=&r"(low), [h] "=&r"(high), [q] "+&d"(q)
+            : [p] "r"(m.p), [inverse] "rm"(m.inverse)
+            : "cc");
+    return s.top;
+#else
+    const ct_u128 t = ((ct_u128) s.top << 64 | s.high) + (m.p - (uint64_t) ((ct_u128) q * m.p >> 64));
+    q = (uint64_t) t * m.inverse;
+    return subtract((uint64_t) (t >> 64), (uint64_t) ((ct_u128) q * m.p >> 64), m.p);
+#endif
 }
 
 /* r[j] = coefficient j - HALF of the conjugate of a by Frobenius^-k, with a mask applied. */
@@ -154,7 +174,7 @@ static void group_square(void *accumulator, const ct_group *group)
         sum s = product(middle[1], middle[-1]);
         CT_UNROLL for (int d = 2; d <= HALF; d++)
             add_product(&s, middle[d], middle - d);
-        s = (sum) {s.low << 1, s.high << 1 | s.low >> 63, s.top << 1 | s.high >> 63};
+        double_sum(&s);
         add_product(&s, *middle, middle);
         a->c[self->image[0][2 * j]] = reduce(s, modulus);
     }
