@@ -12,6 +12,7 @@ dependencies:
   - conway-polynomials=0.10
   - ipywidgets=8.1
   - matplotlib=3.11
+  - cryptography=50.0
   - c-compiler=2.0
   - cxx-compiler=2.0
   # A peer of the benchmarks

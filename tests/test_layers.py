@@ -15,7 +15,16 @@ LAYERS = {
     "sage": "cyclotori",
     "experiments": "cyclotori_experiments",
 }
-SUBPACKAGES = ["support", "formulas", "exponents", "fields", "tori", "parameters", "timing"]
+SUBPACKAGES = [
+    "support",
+    "formulas",
+    "exponents",
+    "fields",
+    "tori",
+    "protocols",
+    "parameters",
+    "timing",
+]
 
 
 def imports(folder):

@@ -6,12 +6,25 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
+from random import Random
 from typing import Any, NamedTuple
 
 from sage.arith.misc import next_probable_prime
 from sage.rings.integer import Integer
 
-from cyclotori import LUC, XTR, NormalBasisField, Table, Torus, find_subgroup
+from cyclotori import (
+    LUC,
+    XTR,
+    ElGamal,
+    ElGamalSignature,
+    HybridElGamal,
+    NormalBasisField,
+    Schnorr,
+    Table,
+    Torus,
+    find_subgroup,
+)
+from cyclotori.protocols.wire import Wire
 from cyclotori.support import arguments
 from cyclotori.timing import peers
 from cyclotori.timing.benchmark import (
@@ -141,6 +154,23 @@ def _packing(backward: bool) -> Contest:
     return Contest(torus.backend(), [long], {("10^4 elements", memory): [short]}, 1e-5, 1e-4)
 
 
+def _protocol(n: int, pair: tuple[int, int], operation: str) -> Contest:
+    """One call of a protocol, against the powers and the packing in it, done one by one."""
+    group = Torus(n, pair[0]).subgroup(pair[1])
+    require_kernel(group)
+    secret, public = ElGamal(group).keygen(Random(0))
+    ours, powers, packs = {
+        "encrypt": (partial(ElGamal(group).encrypt, public, 42), 2, [2]),
+        "hybrid": (partial(HybridElGamal(group).encrypt, public, bytes(32)), 2, [1, 1]),
+        "sign": (partial(ElGamalSignature(group).sign, secret, bytes(32)), 1, [1, 1]),
+        "schnorr": (partial(Schnorr(group).sign, secret, bytes(32)), 1, [1]),
+    }[operation]
+    pack = Wire(group).short
+    parts = [*_prompt_powers(group)[:powers], *(partial(pack, [public] * size) for size in packs)]
+    peer = ("its parts", f"powers: {powers}, packed elements: {sum(packs)}")
+    return Contest(group.backend(), [ours], {peer: parts}, peer_scale=len(parts))
+
+
 def _power_case(n: int, q: int, l: int, target: float | None = None) -> Case:
     return Case("g ** e at the prompt", lambda: _prompt_power(Torus(n, q).subgroup(l)), target)
 
@@ -180,6 +210,13 @@ CASES = {
     "onb-18-64": _field_case(16192123764447938071, 18, 360, target=4),
     "onb-30-64": _field_case(18434894489702345849, 30, 200, target=3.5),
     "onb-30-32-gmp": _field_case(3918287897, 30, 224, beside_gmp=True),
+    **{
+        f"{name}-{operation}": Case(
+            "at the prompt", partial(_protocol, n, pair, operation), target=0.5
+        )
+        for name, n, pair in (("t30", 30, primes.TORI_TABLE_2[0]), ("t6", 6, primes.T6_170))
+        for operation in ("encrypt", "hybrid", "sign", "schnorr")
+    },
     # Other sizes and classes.
     "onb-10-64": _field_case(primes.largest_primitive_prime(2**64, 10), 10, 224),
     "onb-18-32": _field_case(primes.largest_primitive_prime(2**32, 18), 18, 160),

@@ -17,6 +17,12 @@ from cyclotori.formulas.formula import CompiledFormula, Formula
 from cyclotori.formulas.generic_torus import GenericTorus
 from cyclotori.parameters.public_key import decode_public_key, encode_public_key
 from cyclotori.parameters.search import find_normal_basis_subgroup, find_subgroup
+from cyclotori.protocols.elgamal import ElGamal, HybridElGamal
+from cyclotori.protocols.key_agreement import DiffieHellman, TraceDiffieHellman
+from cyclotori.protocols.mixnet import MixNet
+from cyclotori.protocols.scheme import SecretKey
+from cyclotori.protocols.signatures import ElGamalSignature, Schnorr
+from cyclotori.protocols.voting import CheatingVoter, Election
 from cyclotori.support.table import Table
 from cyclotori.timing.benchmark import benchmark
 from cyclotori.tori.bijection import StableBijection
@@ -43,21 +49,31 @@ __all__ = [
     "BirationalChart",
     "Ceilidh",
     "Certificate",
+    "CheatingVoter",
     "CompiledFormula",
     "Cost",
     "CyclotomicIdentity",
+    "DiffieHellman",
+    "ElGamal",
+    "ElGamalSignature",
+    "Election",
     "FixedBase",
     "Formula",
     "GenericTorus",
+    "HybridElGamal",
     "MissingPoint",
+    "MixNet",
     "NormalBasisExtension",
     "NormalBasisField",
     "RandomPowers",
+    "Schnorr",
+    "SecretKey",
     "SparseField",
     "StableBijection",
     "Subgroup",
     "Table",
     "Torus",
+    "TraceDiffieHellman",
     "WeilRestriction",
     "affine_surplus",
     "benchmark",

@@ -32,13 +32,17 @@ NOT_PROVED = {
     "tori": {
         "misprint": [
             "Section 2.4, the carry",
+            "Section 4.1, notation",
+            "Section 4.3, notation",
             "Section 3, rho'",
             "Section 4, the tree",
             "Section 5.4, the split",
         ],
-        "measured": ["Table 4", "Table 5", "Section 1"],
+        "measured": ["Section 4.3", "Section 4.4", "Table 4", "Table 5", "Section 1"],
         "checked": [
             "Lemma 1.1",
+            "Section 4.1",
+            "Section 4.2",
             "Lemma 1.2",
             "Section 2.2",
             "Section 2.3",

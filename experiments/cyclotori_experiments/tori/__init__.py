@@ -2,7 +2,14 @@
 Dimensional Tori"."""
 
 from cyclotori_experiments.claim import Paper
-from cyclotori_experiments.tori import arithmetic, construction, parameters, rationality, timings
+from cyclotori_experiments.tori import (
+    applications,
+    arithmetic,
+    construction,
+    parameters,
+    rationality,
+    timings,
+)
 
 PAPER = Paper(
     "tori",
@@ -10,6 +17,7 @@ PAPER = Paper(
     claims=[
         *rationality.SECTION.claims,
         *construction.SECTION.claims,
+        *applications.SECTION.claims,
         *arithmetic.SECTION.claims,
         *parameters.SECTION.claims,
         *timings.SECTION.claims,
@@ -20,6 +28,7 @@ PAPER = Paper(
         "3": parameters.table_3,
         "4": timings.table_4,
         "5": timings.table_5,
+        "sizes": applications.table,
         "maps": timings.maps_table,
     },
 )

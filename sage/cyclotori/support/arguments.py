@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Collection, Iterable
 from functools import lru_cache
+from random import Random, SystemRandom
 from typing import Any
 
 from sage.rings.integer import Integer
@@ -13,6 +14,8 @@ MAX_Q_BITS = 16384
 MAX_DEGREE = 1024
 """The greatest degree of a field over its prime field."""
 MAX_FIELD_BITS = 1 << 21
+
+_SYSTEM_RANDOM = SystemRandom()
 
 
 def brief(value: Any) -> str:
@@ -66,6 +69,13 @@ def choice(value: Any, name: str, choices: Collection[str]) -> str:
             f"{name} must be one of {', '.join(map(repr, choices))}, not {brief(value)}"
         )
     return value
+
+
+def random_source(rng: Any) -> Random:
+    """Where secrets come from: the operating system, unless the user gives a generator."""
+    if rng is not None and not isinstance(rng, Random):
+        raise TypeError(f"rng must be a random.Random, not {type(rng).__name__}")
+    return _SYSTEM_RANDOM if rng is None else rng
 
 
 @lru_cache(maxsize=256)

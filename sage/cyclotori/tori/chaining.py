@@ -8,6 +8,7 @@ of those is sent at the end.
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import count as count_from
 from typing import Any
 
@@ -42,7 +43,8 @@ class Chain:
     def _children(self, i: int, elements: int) -> range:
         return range(min(self.arity * i + 1, elements), min(self.arity * (i + 1) + 1, elements))
 
-    def first_input(self) -> bytes:
+    @cached_property
+    def _first_input(self) -> bytes:
         """Element 0's affine input. Zeros stand for the identity in T_6, and for nothing in other
         charts, which get residues that have no structure."""
         if self._torus._n % 6 == 0:
@@ -52,10 +54,13 @@ class Chain:
             (int.from_bytes(d, "little") % self._field.p for d in digests), self._field.words
         )
 
-    def encode(self, values: Sequence[Any]) -> tuple[bytes, list[int]]:
-        """The stored residues, and the indices of the elements that escape."""
+    def encode(self, values: Sequence[Any], start: bytes | None = None) -> tuple[bytes, list[int]]:
+        """The stored residues, and the indices of the elements that escape.
+
+        `start` replaces the fixed affine input of element 0.
+        """
         field, size, output_size = self._field, self._piece * self._unit, self._output * self._unit
-        inputs = {0: self.first_input()}
+        inputs = {0: self._first_input if start is None else start}
         sent, rests, escapes = bytearray(), bytearray(), []
         with Progress("packing", len(values), "elements") as progress:
             for i, value in enumerate(values):
@@ -93,10 +98,17 @@ class Chain:
         return levels
 
     def decode(
-        self, read: Reader, elements: int, escapes: Sequence[int], root: int | None = None
+        self,
+        read: Reader,
+        elements: int,
+        escapes: Sequence[int],
+        root: int | None = None,
+        start: Callable[[bytes], None] | None = None,
     ) -> Iterator[Any]:
-        """The values from the last to the first; or of just the subtree of `root`, ending with
-        it."""
+        """The values from the last to the first; or of just the subtree of `root`, ending with it.
+
+        If given, `start` receives the affine input of element 0, which need not be the fixed one.
+        """
         levels = [range(elements)] if root is None else self._subtree(root, elements)
         rests = dict(zip(escapes, count_from(self.length(elements, 0), self._escape)))
         inputs: dict[int, bytes] = {}
@@ -109,7 +121,9 @@ class Chain:
                     g, v = self._unescape(output + read(rests[i], self._escape))
                 else:
                     g, v = self._theta.backward(output)
-                if i == 0 and v != self.first_input():
+                if i == 0 and start:
+                    start(v)
+                elif i == 0 and v != self._first_input:
                     raise ValueError("the chain does not end at its fixed start")
                 if self._piece:
                     inputs[i] = v

@@ -2,7 +2,7 @@
 
 from functools import reduce
 from math import comb, log2
-from random import Random, SystemRandom
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -107,9 +107,7 @@ class RandomPowers(SageObject):
     def sample(self, rng: Random | None = None) -> tuple[Integer, GroupElement]:
         """Return `k` modulo the group's order, and `g^k`. Randomness is the system's, or
         ``rng``'s."""
-        if rng is not None and not isinstance(rng, Random):
-            raise TypeError(f"rng must be a random.Random, not {arguments.brief(rng)}")
-        terms = self._draw(SystemRandom() if rng is None else rng)
+        terms = self._draw(arguments.random_source(rng))
         k = sum(self._conjugators[i] << j for i, j in terms) % self._group._order
         return Integer(k), self._product(terms)
 
