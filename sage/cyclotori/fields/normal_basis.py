@@ -134,7 +134,7 @@ class SparseField(UniqueRepresentation, ModelField):
         sage: from cyclotori import SparseField
         sage: F = SparseField(101, 7); X = F.gen()
         sage: X^7, (X^7).list()
-        (3 + X, [3, 1, 0, 0, 0, 0, 0])
+        (10 + X, [10, 1, 0, 0, 0, 0, 0])
         sage: TestSuite(F).run()
     """
 
