@@ -159,15 +159,17 @@ def _protocol(n: int, pair: tuple[int, int], operation: str) -> Contest:
     group = Torus(n, pair[0]).subgroup(pair[1])
     require_kernel(group)
     secret, public = ElGamal(group).keygen(Random(0))
+    wire = Wire(group)
+    one, two = partial(wire.short, [public]), partial(wire.short, [public, public])
+    carrying = partial(wire.short, [public], int(secret) % wire.capacity)
     ours, powers, packs = {
-        "encrypt": (partial(ElGamal(group).encrypt, public, 42), 2, [2]),
-        "hybrid": (partial(HybridElGamal(group).encrypt, public, bytes(32)), 2, [1, 1]),
-        "sign": (partial(ElGamalSignature(group).sign, secret, bytes(32)), 1, [1, 1]),
-        "schnorr": (partial(Schnorr(group).sign, secret, bytes(32)), 1, [1]),
+        "encrypt": (partial(ElGamal(group).encrypt, public, 42), 2, [two]),
+        "hybrid": (partial(HybridElGamal(group).encrypt, public, bytes(32)), 2, [one, one]),
+        "sign": (partial(ElGamalSignature(group).sign, secret, bytes(32)), 1, [one, carrying]),
+        "schnorr": (partial(Schnorr(group).sign, secret, bytes(32)), 1, [one]),
     }[operation]
-    pack = Wire(group).short
-    parts = [*_prompt_powers(group)[:powers], *(partial(pack, [public] * size) for size in packs)]
-    peer = ("its parts", f"powers: {powers}, packed elements: {sum(packs)}")
+    parts = [*_prompt_powers(group)[:powers], *packs]
+    peer = ("its parts", f"powers: {powers}, packings: {len(packs)}")
     return Contest(group.backend(), [ours], {peer: parts}, peer_scale=len(parts))
 
 

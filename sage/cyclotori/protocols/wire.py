@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from cyclotori.fields.default_field import digits
 from cyclotori.support.wire import number_bytes
 from cyclotori.tori.chaining import Chain
 from cyclotori.tori.charts import MissingPoint
@@ -69,6 +68,14 @@ def unframe(kind: Kind, data: Any) -> bytes:
     return data[1:]
 
 
+def _with_lengths(parts: Sequence[bytes]) -> bytes:
+    return b"".join([len(part).to_bytes(8, "little") + part for part in parts])
+
+
+def _hash_size(bound: int) -> int:
+    return (bound.bit_length() + 7) // 8 + _HASH_MARGIN
+
+
 def _take(kind: Kind, data: bytes, size: int) -> tuple[bytes, bytes]:
     if len(data) < size:
         raise ValueError(f"the {kind} is cut short")
@@ -110,20 +117,19 @@ class Wire:
         self._group, torus = group, group.ambient()
         self._chain, self._field = Chain(torus, tree=False), group._arithmetic
         self._digits = Digits(torus._p)
-        self._surplus = int(torus.surplus()) * torus._k
-        self.capacity = torus._p**self._surplus
+        self._places = [torus._p**i for i in range(int(torus.surplus()) * torus._k)]
+        self.capacity = torus._p ** len(self._places)
         """An integer below this travels free, as the first affine input."""
         self.scalars = Numbers(group._order)
+        self._prefixes: dict[str, bytes] = {}
+        self._hash_size = _hash_size(group._order)
         self._name = b"".join(map(number_bytes, (torus._n, torus._q, group._order)))
 
     def short(self, elements: Sequence[GroupElement], carried: int | None = None) -> bytes:
         """Up to eight elements: a byte that marks those that escape, and then the digits."""
-        field = self._field
-        start = (
-            None
-            if carried is None
-            else to_words(digits(carried, field.p, self._surplus)[: self._surplus], field.words)
-        )
+        field, start = self._field, None
+        if carried is not None:
+            start = to_words([carried // place % field.p for place in self._places], field.words)
         residues, escapes = self._chain.encode([g._value for g in elements], start)
         return bytes([sum(1 << i for i in escapes)]) + self._digits.write(residues)
 
@@ -169,17 +175,19 @@ class Wire:
 
     def context(self, label: str, *parts: bytes) -> bytes:
         """The label, the group and the parts, each after its length."""
-        fields = (b"cyclotori 1", label.encode(), self._name, *parts)
-        return b"".join([len(part).to_bytes(8, "little") + part for part in fields])
+        if label not in self._prefixes:
+            self._prefixes[label] = _with_lengths((b"cyclotori 1", label.encode(), self._name))
+        return self._prefixes[label] + _with_lengths(parts)
 
     def hash_to_scalars(self, count: int, label: str, *parts: bytes) -> list[int]:
         return self._hash_below(self._group._order, count, label, *parts)
 
     def hash_to_scalar(self, label: str, *parts: bytes) -> int:
-        return self.hash_to_scalars(1, label, *parts)[0]
+        digest = hashlib.shake_256(self.context(label, *parts)).digest(self._hash_size)
+        return int.from_bytes(digest, "little") % self._group._order
 
     def _hash_below(self, bound: int, count: int, label: str, *parts: bytes) -> list[int]:
-        size = (bound.bit_length() + 7) // 8 + _HASH_MARGIN
+        size = _hash_size(bound)
         stream = hashlib.shake_256(self.context(label, *parts)).digest(size * count)
         return [
             int.from_bytes(stream[at : at + size], "little") % bound

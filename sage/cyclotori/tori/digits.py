@@ -1,7 +1,7 @@
 """Residues modulo p as bytes, in blocks: almost no space is lost, and each block reads alone."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from cyclotori_native.kernel import from_words, to_words, word_count
 
@@ -16,10 +16,8 @@ class Digits:
         self._p = p
         self._words = word_count(p)
         self._per_block = -(-_BLOCK_BITS // (p.bit_length() - 1))
+        self._bytes_for = cache(lambda digits: ((p**digits - 1).bit_length() + 7) // 8)
         self._block_size = self._bytes_for(self._per_block)
-
-    def _bytes_for(self, digits: int) -> int:
-        return ((self._p**digits - 1).bit_length() + 7) // 8
 
     def size(self, count: int) -> int:
         blocks, rest = divmod(count, self._per_block)
@@ -31,10 +29,7 @@ class Digits:
             digits, number = from_words(stored[at : at + step], self._words), 0
             for digit in reversed(digits):
                 number = number * p + digit
-            size = (
-                self._block_size if len(digits) == self._per_block else self._bytes_for(len(digits))
-            )
-            blocks.append(number.to_bytes(size, "little"))
+            blocks.append(number.to_bytes(self._bytes_for(len(digits)), "little"))
         return b"".join(blocks)
 
     def reader(self, data: memoryview, count: int) -> Callable[[int, int], bytes]:
