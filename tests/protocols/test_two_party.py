@@ -9,9 +9,11 @@ from sage.all import dumps, loads
 
 from cyclotori import (
     DiffieHellman,
+    Election,
     ElGamal,
     ElGamalSignature,
     HybridElGamal,
+    MixNet,
     Schnorr,
     Torus,
     TraceDiffieHellman,
@@ -293,3 +295,18 @@ def test_secrets_come_from_the_system_and_do_not_show():
 def test_bad_input(action, error, message):
     with pytest.raises(error, match=message):
         action()
+
+
+def test_a_secret_in_the_wrong_place_does_not_show():
+    group = group_of("t6")
+    secret, public = ElGamal(group).keygen()
+    election = Election(group, [public, public**2], b"")
+    net, _ = MixNet.deal(group, 2, 2)
+    for action in (
+        lambda: DiffieHellman(group).offer(secret),
+        lambda: election.make_ballot(secret, 0, 1),
+        lambda: net.decryption_share(secret, 0, net.batch([])),
+        lambda: MixNet.deal(group, secret, 1),
+    ):
+        with pytest.raises(ValueError, match="<secret key>, above the limit"):
+            action()

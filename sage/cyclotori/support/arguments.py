@@ -32,11 +32,11 @@ def integer(value: Any, name: str, minimum: int | None = None, maximum: int | No
     is_integer = value.denominator() == 1 if is_rational else hasattr(value, "__index__")
     if not is_integer or hasattr(value, "modulus"):
         raise TypeError(f"{name} must be an integer, not {brief(value)} ({type(value).__name__})")
-    number = operator.index(value)
+    number = operator.index(value)  # Errors show `value`, which for a secret key hides the number.
     if minimum is not None and number < minimum:
-        raise ValueError(f"{name} must be at least {minimum}, not {brief(number)}")
+        raise ValueError(f"{name} must be at least {minimum}, not {brief(value)}")
     if maximum is not None and number > maximum:
-        raise ValueError(f"{name} is {brief(number)}, above the limit of {maximum}")
+        raise ValueError(f"{name} is {brief(value)}, above the limit of {maximum}")
     return number
 
 
