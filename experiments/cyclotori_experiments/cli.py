@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -39,6 +40,17 @@ def _output_folder(folder: Path | None) -> None:
             tempfile.TemporaryFile(dir=folder).close()
         except OSError as error:
             raise ValueError(f"cannot write to the folder {folder}: {error.strerror}") from None
+
+
+def _plain(cell: Any) -> int | float | str:
+    """A table's cell that is one of Sage's numbers or objects."""
+    if isinstance(cell, Integral):
+        return int(cell)
+    return float(cell) if isinstance(cell, Real) else str(cell)
+
+
+def _json(report: dict[str, Any], indent: int | None = None) -> str:
+    return json.dumps(report, indent=indent, default=_plain)
 
 
 def _reproduce(options: argparse.Namespace) -> tuple[dict[str, Any], bool]:
@@ -80,7 +92,7 @@ def _reproduce(options: argparse.Namespace) -> tuple[dict[str, Any], bool]:
     )
     report = {"claims": claims, "tables": tables, "processor": cpu.processor_name()}
     if options.out:
-        _write(options.out / "claims.json", json.dumps(report, indent=1) + "\n")
+        _write(options.out / "claims.json", _json(report, indent=1) + "\n")
     return report, ok and not tally["failed"]
 
 
@@ -145,7 +157,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         cpu.requested_backend()
         report, ok = options.run(options)
         if options.json:
-            print(json.dumps(report))
+            print(_json(report))
         sys.stdout.flush()
     except KeyboardInterrupt:
         print("cyclotori: interrupted", file=sys.stderr)

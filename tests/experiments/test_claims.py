@@ -1,7 +1,9 @@
+import json
+
 import pytest
 from sage.all import ZZ, latex
 
-from cyclotori_experiments import Claim, claims, paper_table, paper_tables, papers
+from cyclotori_experiments import Claim, claims, cli, paper_table, paper_tables, papers
 
 X, Y = ZZ["x, y"].gens()
 
@@ -102,6 +104,7 @@ def test_labels_are_unique_and_tables_typeset(paper):
         table = paper_table(paper, name, quick=True)
         assert "paper" in " ".join([*table.columns, *table.notes])
         assert latex(table).count(r"\\") == len(table.rows) + 1
+        assert json.loads(cli._json(vars(table)))["rows"] == list(map(list, table.rows))
 
 
 @pytest.mark.parametrize(
@@ -126,3 +129,8 @@ def test_labels_are_unique_and_tables_typeset(paper):
 )
 def test_a_claim_without_sound_evidence_fails(examine):
     assert Claim("paper", "label", "statement", examine).run().outcome == "failed"
+
+
+def test_the_full_run_of_lemma_1_1_stays_within_the_limit_on_equations():
+    [claim] = [claim for claim in claims("tori") if claim.label == "Lemma 1.1"]
+    assert claim.run().outcome == "checked"

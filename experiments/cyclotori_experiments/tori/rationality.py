@@ -43,7 +43,7 @@ def _(evidence: Evidence) -> None:
 
     cases = [
         (n, q)
-        for n in range(2, 13)
+        for n in (*range(2, 11), 12)  # the equation of T_11 is past the limit on terms
         for q in prime_powers(2, 10)
         if q**n <= (800 if evidence.quick else 5000)
     ]
