@@ -212,7 +212,7 @@ def test_batches_and_many_bases(n, q, l):
 
 
 def test_long_powers_are_driven_from_python(monkeypatch):
-    monkeypatch.setattr(exponentiators, "_LONGEST_CALL_NS", 0)
+    monkeypatch.setattr(exponentiators, "LONGEST_CALL_NS", 0)
     torus = Torus(6, 1000000007)
     g = torus.random_element()
     assert type(torus._exponentiator(None)) is exponentiators.Exponentiator

@@ -13,6 +13,8 @@ from cyclotori.fields.default_field import coordinates, from_coordinates
 from cyclotori_native.kernel import Kernel, from_words, to_words, word_count
 from cyclotori_native.plan import Plan
 
+LONGEST_CALL_NS = 5e8  # Ctrl-C waits for the call that is running
+
 
 def product_ns(p: int, degree: int) -> float:
     """A generous guess at the time of one product in C."""
@@ -100,18 +102,13 @@ class SageArithmetic(Arithmetic):
         return a * (b.frobenius(k) if k else b)
 
 
-class KernelArithmetic(Arithmetic):
-    """Values are the stored form of groups/group.h, as bytes.
+class StoredArithmetic(Arithmetic):
+    """Values are stored vectors. `change` takes their coordinates to the field's, if they
+    differ."""
 
-    `change` converts from the kernel's coordinates to the field's, if they differ.
-    """
-
-    def __init__(self, field: Any, backend: str, kernel: Kernel, change: Any = None) -> None:
+    def __init__(self, field: Any, change: Any = None) -> None:
         super().__init__(field)
-        self.backend = backend
-        self.kernel = kernel
         self._change = change
-        self.plan = Plan(kernel, self.one)
 
     def from_coordinates(self, vector: Sequence[int]) -> bytes:
         return to_words(self._change.preimage(vector) if self._change else vector, self.words)
@@ -125,6 +122,16 @@ class KernelArithmetic(Arithmetic):
 
     def from_stored(self, data: bytes) -> bytes:
         return data
+
+
+class KernelArithmetic(StoredArithmetic):
+    """Values are the stored form of groups/group.h, as bytes."""
+
+    def __init__(self, field: Any, backend: str, kernel: Kernel, change: Any = None) -> None:
+        super().__init__(field, change)
+        self.backend = backend
+        self.kernel = kernel
+        self.plan = Plan(kernel, self.one)
 
     def multiply(self, a: bytes, b: bytes, k: int = 0) -> bytes:
         return self.plan.multiply(a, b, k)

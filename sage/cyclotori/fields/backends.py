@@ -6,7 +6,7 @@ from typing import Any
 from cyclotori.fields.arithmetic import Arithmetic, KernelArithmetic, SageArithmetic
 from cyclotori.fields.default_field import coordinates, default_field, default_modulus
 from cyclotori.fields.maps import LinearMap, least_root, modulus_of
-from cyclotori.fields.subfields import frobenius
+from cyclotori.fields.subfields import frobenius, ninth_root
 from cyclotori.fields.word_kernels import word_arithmetic
 from cyclotori.formulas import quintic
 from cyclotori.formulas.recipes import quadratic_recipes, sextic_recipes, tower_recipe
@@ -47,7 +47,7 @@ def tower_bases(p: int) -> tuple[list[Any], Any]:
     field = default_field(p, 30)
     first = least_root(quintic.MINIMAL_POLYNOMIAL, field)
     places = {k * quintic.PLACE[p % 11] % 5: frobenius(first, k) for k in range(5)}
-    return [places[i] for i in range(5)], least_root((1, 0, 0, 1, 0, 0, 1), field)
+    return [places[i] for i in range(5)], ninth_root(field)
 
 
 def tower_arithmetic(p: int, backend: str) -> KernelArithmetic:

@@ -7,7 +7,7 @@ the basis of its arithmetic.
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from cyclotori.fields.arithmetic import Arithmetic, KernelArithmetic, product_ns
+from cyclotori.fields.arithmetic import LONGEST_CALL_NS, Arithmetic, KernelArithmetic, product_ns
 from cyclotori_native.circuit import CircuitProgram, Instruction, Opcode
 from cyclotori_native.kernel import Call, Kernel
 from cyclotori_native.plan import bind
@@ -15,8 +15,6 @@ from cyclotori_native.plan import bind
 Vector = range
 """Positions on the tape."""
 Register = int
-
-_LONGEST_CALL_NS = 5e8
 
 
 class Builder:
@@ -120,7 +118,7 @@ class Circuit:
         self._size = 8 * arithmetic.words * len(self._program.output)
         self._kernel: Kernel | None = None
         duration = len(self._program.instructions) * product_ns(arithmetic.p, arithmetic.degree)
-        if isinstance(arithmetic, KernelArithmetic) and duration <= _LONGEST_CALL_NS:
+        if isinstance(arithmetic, KernelArithmetic) and duration <= LONGEST_CALL_NS:
             self._kernel = self._program.load(arithmetic.kernel)
             self._run = bind(self._kernel, "ct_run", self._size)
 

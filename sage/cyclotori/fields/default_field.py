@@ -111,3 +111,11 @@ def candidates(field: Any) -> Iterator[Any]:
     for number in range(start, start + size):
         if number % size:
             yield from_coordinates(field, digits(number % size, p, degree))
+
+
+def from_residues(field: Any, residues: Sequence[int]) -> tuple[Any, ...]:
+    """The elements whose coordinates stand end to end."""
+    k = int(field.degree())
+    return tuple(
+        from_coordinates(field, residues[at : at + k]) for at in range(0, len(residues), k)
+    )

@@ -8,13 +8,12 @@ from typing import Any
 
 from cyclotori.exponents import powers
 from cyclotori.exponents.methods import Method, Methods
-from cyclotori.fields.arithmetic import Arithmetic, KernelArithmetic, product_ns
+from cyclotori.fields.arithmetic import LONGEST_CALL_NS, Arithmetic, KernelArithmetic, product_ns
 from cyclotori.support.progress import Progress
 from cyclotori_native import cpu
 from cyclotori_native.kernel import Call, to_words
 from cyclotori_native.plan import Plan, PlanHeader, bind
 
-_LONGEST_CALL_NS = 5e8  # Ctrl-C waits for the call that is running
 _BATCH_CALL_NS = 2e7
 _MOST_BASES = 32  # in one multiple power; more would only push the tables out of the cache
 _TABLE_BYTES = 1 << 20
@@ -100,7 +99,7 @@ class KernelExponentiator(Exponentiator):
     def __init__(self, arithmetic: KernelArithmetic, method: Method, power_ns: float) -> None:
         super().__init__(arithmetic, method)
         self.plan = _plan(arithmetic, method)
-        self.bases_per_call = max(1, min(_MOST_BASES, int(_LONGEST_CALL_NS / power_ns)))
+        self.bases_per_call = max(1, min(_MOST_BASES, int(LONGEST_CALL_NS / power_ns)))
         self._batch_size = max(1, int(_BATCH_CALL_NS / power_ns))
         self._exponent_bytes = 8 * method.split.exponent_words
         self._run, self._n = bind(self.plan.kernel, "ct_multi_power", self.plan.size), 1
@@ -174,7 +173,7 @@ class Exponentiators:
         """C runs the whole power, unless that could keep Ctrl-C waiting."""
         arithmetic, method = self._arithmetic, self._methods[name]
         power_ns = self._methods.order.bit_length() * product_ns(arithmetic.p, arithmetic.degree)
-        if not isinstance(arithmetic, KernelArithmetic) or power_ns > _LONGEST_CALL_NS:
+        if not isinstance(arithmetic, KernelArithmetic) or power_ns > LONGEST_CALL_NS:
             return Exponentiator(arithmetic, method)
         if name == "default" and hasattr(arithmetic.kernel.library, "ct_lucas_power"):
             return LucasExponentiator(arithmetic, method, power_ns)

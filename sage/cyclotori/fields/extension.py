@@ -9,42 +9,29 @@ from sage.rings.integer import Integer
 from sage.structure.element import parent
 from sage.structure.unique_representation import UniqueRepresentation
 
-from cyclotori.fields.arithmetic import Arithmetic
+from cyclotori.fields.arithmetic import Arithmetic, StoredArithmetic
 from cyclotori.fields.circuit import Builder, Circuit, Register, Vector
 from cyclotori.fields.default_field import candidates, coordinates, default_field, index
 from cyclotori.fields.maps import Embedding, LinearMap
 from cyclotori.fields.model import ModelField
 from cyclotori.fields.model_element import ModelElement
 from cyclotori.support import arguments
-from cyclotori_native.kernel import from_words, to_words
 
 MAX_EXTENSION = 8
 
 
-class ExtensionArithmetic(Arithmetic):
+class ExtensionArithmetic(StoredArithmetic):
     """B[X]/(X^k - c) on the arithmetic of B. A value is the k stored coefficients, end to end."""
 
     def __init__(self, base: Arithmetic, k: int, c: Any) -> None:
-        super().__init__(default_field(base.p, base.degree * k))
-        self.backend = base.backend
-        self._base, self._k, self._c = base, k, c
-        embedding = Embedding.by_least_root(base.field, self.field)
+        field = default_field(base.p, base.degree * k)
+        embedding = Embedding.by_least_root(base.field, field)
         root = min(embedding(c).nth_root(k, all=True), key=index)
         basis = [embedding(b) * root**i for i in range(k) for b in base.basis]
-        self._change = LinearMap(list(map(coordinates, basis)), self.p)
+        super().__init__(field, LinearMap(list(map(coordinates, basis)), base.p))
+        self.backend = base.backend
+        self._base, self._k, self._c = base, k, c
         self._circuits: dict[int, Circuit] = {}
-
-    def from_coordinates(self, vector: Sequence[int]) -> bytes:
-        return to_words(self._change.preimage(vector), self.words)
-
-    def coordinates(self, a: bytes) -> list[int]:
-        return self._change(from_words(a, self.words))
-
-    def to_stored(self, a: bytes) -> bytes:
-        return a
-
-    def from_stored(self, data: bytes) -> bytes:
-        return data
 
     def circuit(self, k: int) -> Circuit:
         """a b^(p^k)."""

@@ -1,4 +1,4 @@
-"""Elements of the fields of models.py."""
+"""Elements of the fields of model.py."""
 
 from typing import Any
 

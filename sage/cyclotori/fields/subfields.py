@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from cyclotori.fields.default_field import coordinates, default_field, from_coordinates
-from cyclotori.fields.maps import Embedding, LinearMap
+from cyclotori.fields.maps import Embedding, LinearMap, least_root
 
 
 @lru_cache(maxsize=256)
@@ -17,6 +17,10 @@ def subfield_embedding(field: Any, degree: int) -> Embedding:
 def subfield_generator(field: Any, degree: int) -> Any:
     embedding = subfield_embedding(field, degree)
     return embedding(embedding.domain().gen())
+
+
+def ninth_root(field: Any) -> Any:
+    return least_root((1, 0, 0, 1, 0, 0, 1), field)
 
 
 def powers(x: Any, count: int) -> list[Any]:

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from sage.libs.pari import pari
-
 from cyclotori.fields.default_field import from_coordinates
 from cyclotori.support import arguments
 from cyclotori.support.wire import Header, number_bytes
@@ -13,7 +11,6 @@ from cyclotori.tori.torus import Torus
 from cyclotori_native.kernel import from_words, to_words
 
 VERSION = 1
-_MOST_ORDER_BITS = 1 << 14  # a longer order takes many seconds to test
 
 
 def _check_key(g: GroupElement, y: GroupElement) -> None:
@@ -22,10 +19,8 @@ def _check_key(g: GroupElement, y: GroupElement) -> None:
 
 
 def _check_order(order: int) -> None:
-    if order.bit_length() > _MOST_ORDER_BITS:
-        raise ValueError(f"the subgroup's order is above the limit of {_MOST_ORDER_BITS} bits")
-    if not pari.ispseudoprime(order):
-        raise ValueError("a public key needs a subgroup of prime order; take g in subgroup(l)")
+    refusal = "a public key needs a subgroup of prime order; take g in subgroup(l)"
+    arguments.check_prime_order(order, "subgroup", refusal)
 
 
 def encode_public_key(g: GroupElement, y: Any, compressed: bool = False) -> bytes:

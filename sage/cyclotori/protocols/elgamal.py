@@ -1,6 +1,5 @@
 """ElGamal encryption, for small numbers and for any bytes (van Dijk et al., Section 4.1)."""
 
-from math import isqrt
 from random import Random
 from typing import Any
 
@@ -95,7 +94,7 @@ class ElGamal(KeyedScheme):
             stride = (
                 bound
                 if method == "table"
-                else min(bound, isqrt((bound - 1) * count) + 1, logarithms.MOST_BABY_STEPS)
+                else min(bound, logarithms.stride_for((bound - 1) * count))
             )
             if self._steps is None or self._steps.stride < stride:
                 self._steps = logarithms.BabySteps(group, g, stride)

@@ -7,7 +7,6 @@ from typing import Any
 
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
-from sage.libs.pari import pari
 from sage.rings.integer import Integer
 from sage.structure.sage_object import SageObject
 
@@ -17,7 +16,6 @@ from cyclotori.tori.element import GroupElement
 from cyclotori.tori.group import CyclicGroup
 
 KEY_BYTES = 32
-_MOST_ORDER_BITS = 1 << 14
 
 
 class SecretKey:
@@ -74,12 +72,8 @@ class Scheme(SageObject):
             raise TypeError(
                 f"a protocol runs in a subgroup of a torus, not in {arguments.brief(group)}"
             )
-        if group._order.bit_length() > _MOST_ORDER_BITS:
-            raise ValueError(f"the group's order is above the limit of {_MOST_ORDER_BITS} bits")
-        if not pari.ispseudoprime(group._order):
-            raise ValueError(
-                "a protocol needs a group of prime order; take subgroup(l) for a prime l"
-            )
+        refusal = "a protocol needs a group of prime order; take subgroup(l) for a prime l"
+        arguments.check_prime_order(group._order, "group", refusal)
         self._group: Any = group
         self._order = group._order
 

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from cyclotori.support.wire import number_bytes
 from cyclotori.tori.chaining import Chain
-from cyclotori.tori.charts import MissingPoint
 from cyclotori.tori.digits import Digits
 from cyclotori.tori.element import GroupElement
 from cyclotori_native.kernel import from_words, to_words, word_count
@@ -72,10 +71,6 @@ def _with_lengths(parts: Sequence[bytes]) -> bytes:
     return b"".join([len(part).to_bytes(8, "little") + part for part in parts])
 
 
-def _hash_size(bound: int) -> int:
-    return (bound.bit_length() + 7) // 8 + _HASH_MARGIN
-
-
 def _take(kind: Kind, data: bytes, size: int) -> tuple[bytes, bytes]:
     if len(data) < size:
         raise ValueError(f"the {kind} is cut short")
@@ -122,7 +117,6 @@ class Wire:
         """An integer below this travels free, as the first affine input."""
         self.scalars = Numbers(group._order)
         self._prefixes: dict[str, bytes] = {}
-        self._hash_size = _hash_size(group._order)
         self._name = b"".join(map(number_bytes, (torus._n, torus._q, group._order)))
 
     def short(self, elements: Sequence[GroupElement], carried: int | None = None) -> bytes:
@@ -148,13 +142,10 @@ class Wire:
             )
             elements = self._group._checked_members(values[::-1])
         except ValueError as error:
-            cause = (
-                "it holds coordinates of no element" if isinstance(error, MissingPoint) else error
-            )
-            raise ValueError(f"the {kind} is damaged: {cause}") from None
+            raise ValueError(f"the {kind} is damaged: {error}") from None
         carried = from_words(b"".join(starts), self._field.words)
         return Short(
-            elements, sum(digit * self._field.p**i for i, digit in enumerate(carried)), rest
+            elements, sum(digit * place for digit, place in zip(carried, self._places)), rest
         )
 
     def long(self, kind: Kind, scalars: Sequence[int], elements: Sequence[GroupElement]) -> bytes:
@@ -183,11 +174,10 @@ class Wire:
         return self._hash_below(self._group._order, count, label, *parts)
 
     def hash_to_scalar(self, label: str, *parts: bytes) -> int:
-        digest = hashlib.shake_256(self.context(label, *parts)).digest(self._hash_size)
-        return int.from_bytes(digest, "little") % self._group._order
+        return self._hash_below(self._group._order, 1, label, *parts)[0]
 
     def _hash_below(self, bound: int, count: int, label: str, *parts: bytes) -> list[int]:
-        size = _hash_size(bound)
+        size = (bound.bit_length() + 7) // 8 + _HASH_MARGIN
         stream = hashlib.shake_256(self.context(label, *parts)).digest(size * count)
         return [
             int.from_bytes(stream[at : at + size], "little") % bound

@@ -6,6 +6,7 @@ from functools import lru_cache
 from random import Random, SystemRandom
 from typing import Any
 
+from sage.libs.pari import pari
 from sage.rings.integer import Integer
 from sage.rings.rational import Rational
 from sage.structure.element import Vector
@@ -15,6 +16,7 @@ MAX_DEGREE = 1024
 """The greatest degree of a field over its prime field."""
 MAX_FIELD_BITS = 1 << 21
 
+_MOST_ORDER_BITS = 1 << 14  # a longer order takes many seconds to test
 _SYSTEM_RANDOM = SystemRandom()
 
 
@@ -76,6 +78,13 @@ def random_source(rng: Any) -> Random:
     if rng is not None and not isinstance(rng, Random):
         raise TypeError(f"rng must be a random.Random, not {type(rng).__name__}")
     return _SYSTEM_RANDOM if rng is None else rng
+
+
+def check_prime_order(order: int, group: str, refusal: str) -> None:
+    if order.bit_length() > _MOST_ORDER_BITS:
+        raise ValueError(f"the {group}'s order is above the limit of {_MOST_ORDER_BITS} bits")
+    if not pari.ispseudoprime(order):
+        raise ValueError(refusal)
 
 
 @lru_cache(maxsize=256)

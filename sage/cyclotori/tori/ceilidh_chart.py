@@ -3,11 +3,11 @@
 from typing import Any
 
 from cyclotori.fields.arithmetic import Arithmetic
-from cyclotori.fields.default_field import coordinates, default_field, from_coordinates
-from cyclotori.fields.subfields import Span, powers
+from cyclotori.fields.default_field import coordinates, default_field, from_residues
+from cyclotori.fields.subfields import Span, ninth_root, powers
 from cyclotori.formulas import ceilidh
 from cyclotori.support.arguments import brief
-from cyclotori.tori.charts import has_ninth_roots, missed, ninth_root, no_image
+from cyclotori.tori.charts import has_ninth_roots, missed, no_image
 from cyclotori.tori.linear_charts import FieldChart
 
 
@@ -24,21 +24,15 @@ class CeilidhChart(FieldChart):
         self._base = default_field(arithmetic.p, scalars)
         self._span = Span(powers(ninth_root(arithmetic.field), 7)[1:], scalars)
 
-    def _symbols(self, vector: list[int]) -> list[Any]:
-        s = self._scalars
-        return [
-            from_coordinates(self._base, vector[at : at + s]) for at in range(0, len(vector), s)
-        ]
-
     def _vector(self, g: Any) -> list[int]:
         try:
-            pair = ceilidh.rho(*self._symbols(self._span.vector(g)))
+            pair = ceilidh.rho(*from_residues(self._base, self._span.vector(g)))
         except ZeroDivisionError:
             raise missed("chart CEILIDH", "1 and z^6") from None
         return [c for symbol in pair for c in coordinates(symbol)]
 
     def _element(self, vector: list[int]) -> Any:
-        pair = self._symbols(vector)
+        pair = from_residues(self._base, vector)
         if not ceilidh.ceilidh_point(*pair)[1]:
             raise no_image("chart CEILIDH", "they are a zero of f = 1 - v1^2 - v2^2 + v1 v2")
         return self._span.element([c for symbol in ceilidh.psi(*pair) for c in coordinates(symbol)])

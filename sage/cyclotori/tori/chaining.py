@@ -89,6 +89,12 @@ class Chain:
             return field.to_stored(value), v
         raise ValueError("an element is left uncompressed without need")
 
+    def _backward(self, output: bytes) -> tuple[bytes, bytes]:
+        try:
+            return self._theta.backward(output)
+        except MissingPoint:
+            raise ValueError("it holds coordinates of no element") from None
+
     def _subtree(self, root: int, elements: int) -> list[range]:
         if self.arity == 1 or root == 0 < self.arity:
             return [range(root, elements)]
@@ -120,7 +126,7 @@ class Chain:
                 if i in rests:
                     g, v = self._unescape(output + read(rests[i], self._escape))
                 else:
-                    g, v = self._theta.backward(output)
+                    g, v = self._backward(output)
                 if i == 0 and start:
                     start(v)
                 elif i == 0 and v != self._first_input:

@@ -9,8 +9,7 @@ from typing import Any, Protocol
 
 from cyclotori.fields.arithmetic import Arithmetic
 from cyclotori.fields.circuit import Builder, Circuit, Register, Vector
-from cyclotori.fields.maps import least_root
-from cyclotori.fields.subfields import Span, frobenius, powers, subfield_generator
+from cyclotori.fields.subfields import Span, frobenius, ninth_root, powers, subfield_generator
 from cyclotori_native.kernel import from_words, to_words
 
 
@@ -102,10 +101,6 @@ class QuadraticChart:
 def has_ninth_roots(p: int, scalars: int) -> bool:
     """Whether Phi_9 is irreducible over the field of this degree."""
     return pow(p, scalars, 9) in (2, 5)
-
-
-def ninth_root(field: Any) -> Any:
-    return least_root((1, 0, 0, 1, 0, 0, 1), field)
 
 
 class SexticChart:

@@ -6,7 +6,7 @@ from typing import Any
 from sage.rings.integer import Integer
 from sage.structure.element import parent
 
-from cyclotori.fields.default_field import coordinates, from_coordinates
+from cyclotori.fields.default_field import coordinates, from_residues
 from cyclotori.support import arguments
 from cyclotori.tori import packing, theta
 from cyclotori.tori.element import GroupElement
@@ -21,10 +21,7 @@ class Compression:
 
     def _symbols(self: Any, residues: Sequence[int]) -> tuple[Any, ...]:
         """Residues, taken k at a time as elements of F_q."""
-        base, k = self.base_field(), self._torus._k
-        return tuple(
-            from_coordinates(base, residues[at : at + k]) for at in range(0, len(residues), k)
-        )
+        return from_residues(self.base_field(), residues)
 
     def _residues(self: Any, symbols: Any, name: str, length: int) -> list[int]:
         base, residues = self.base_field(), []

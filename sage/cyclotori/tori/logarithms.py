@@ -11,7 +11,7 @@ from cyclotori.support.progress import Progress
 
 MAX_SEARCH_BITS = 44
 """The longest interval that is searched: 2^21 stored steps, and then at most 2^23."""
-MOST_BABY_STEPS = 1 << 21
+_MOST_BABY_STEPS = 1 << 21
 _JUMPS = 32
 
 
@@ -24,6 +24,11 @@ def element_order(group: Any, value: Any, primes: dict[int, int]) -> dict[int, i
             order //= prime
             exponents[prime] -= 1
     return {prime: exponent for prime, exponent in exponents.items() if exponent}
+
+
+def stride_for(span: int) -> int:
+    """How many baby steps to keep, for giant steps that cover this span in all."""
+    return min(isqrt(span) + 1, _MOST_BABY_STEPS)
 
 
 class BabySteps:
@@ -59,7 +64,7 @@ class BabySteps:
 
 
 def search(group: Any, base: Any, target: Any, low: int, high: int) -> int | None:
-    stride = min(isqrt(high - low) + 1, MOST_BABY_STEPS)
+    stride = stride_for(high - low)
     return BabySteps(group, base, stride).search(target, low, high)
 
 
@@ -95,7 +100,7 @@ def pohlig_hellman(group: Any, base: Any, target: Any, primes: dict[int, int]) -
     moduli = [prime**exponent for prime, exponent in primes.items()]
     order, residues = prod(moduli), []
     for prime, exponent in primes.items():
-        stride = min(isqrt(prime) + 1, MOST_BABY_STEPS)
+        stride = stride_for(prime)
         steps, x = BabySteps(group, group._raise(base, order // prime), stride), 0
         for i in range(exponent):
             rest = group._arithmetic.multiply(target, group._raise(base, -x))

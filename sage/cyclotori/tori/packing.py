@@ -10,7 +10,6 @@ from typing import Any
 from cyclotori.support import arguments
 from cyclotori.support.wire import Header, number_bytes
 from cyclotori.tori.chaining import Chain
-from cyclotori.tori.charts import MissingPoint
 from cyclotori.tori.digits import Digits
 
 VERSION = 1
@@ -64,7 +63,4 @@ class Packed:
             decoded = self._chain.decode(self._read, self.count, self._escapes, index)
             return list(decoded)[::-1] if index is None else [*deque(decoded, maxlen=1)]
         except ValueError as error:
-            cause = (
-                "it holds coordinates of no element" if isinstance(error, MissingPoint) else error
-            )
-            raise ValueError(f"the data is damaged or not canonical: {cause}") from None
+            raise ValueError(f"the data is damaged or not canonical: {error}") from None

@@ -78,10 +78,13 @@ class Bijection(Product):
     def root_exponent(self) -> int:
         return pow(self.r, -1, self.small._order // self._y_part)
 
+    def _element(self, stored: bytes) -> Any:
+        vector = self.arithmetic.coordinates(self.arithmetic.from_stored(stored))
+        return self._whole._wrap(self._whole._arithmetic.from_coordinates(vector))
+
     def _read(self, stored: bytes) -> tuple[Any, int]:
         """An element's part prime to r, and the logarithm of its r-part."""
-        vector = self.arithmetic.coordinates(self.arithmetic.from_stored(stored))
-        g = self._whole._wrap(self._whole._arithmetic.from_coordinates(vector))
+        g = self._element(stored)
         r_part = g**self._onto_r_part
         return g / r_part, int(r_part.log(self._gamma))
 
@@ -96,8 +99,8 @@ class Bijection(Product):
         rest, logarithm = self._read(z)
         x_rest, y_rest = super().split(self._write(rest))
         i = logarithm % self._x_part
-        x = self._read(x_rest)[0] * self._gamma ** (i * self._y_part)
-        y = self._read(self.multiply(self._one, y_rest))[0] * self._gamma ** (logarithm - i)
+        x = self._element(x_rest) * self._gamma ** (i * self._y_part)
+        y = self._element(self.multiply(self._one, y_rest)) * self._gamma ** (logarithm - i)
         field = self.small._arithmetic
         return self._write(x), field.to_stored(field.encode(self._embedding.preimage(y.lift())))
 
