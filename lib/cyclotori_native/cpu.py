@@ -6,15 +6,17 @@ import sys
 from functools import cache
 from pathlib import Path
 
-BACKENDS = ("avx2", "portable", "flint", "sage")
+BACKENDS = ("ifma", "avx2", "portable", "flint", "sage")
 """The back ends, best first."""
 
-TUNED = ("avx2", "portable")
+TUNED = ("ifma", "avx2", "portable")
+
+_AVX2 = ("avx2", "fma", "bmi1", "bmi2", "adx")
+_NEEDS = {"ifma": (*_AVX2, "avx512f", "avx512dq", "avx512vl", "avx512ifma"), "avx2": _AVX2}
 
 COMPILER_FLAGS = {
-    "avx2": ("-mavx2", "-mfma", "-mbmi", "-mbmi2", "-madx"),
-    "portable": (),
-    "flint": (),
+    backend: tuple(f"-m{feature}".replace("bmi1", "bmi") for feature in _NEEDS.get(backend, ()))
+    for backend in BACKENDS
 }
 
 
@@ -30,8 +32,7 @@ def _cpuinfo() -> dict[str, str]:
 
 def features() -> frozenset[str]:
     """The processor's features among those that a kernel could use."""
-    wanted = {"avx2", "fma", "bmi1", "bmi2", "adx", "avx512ifma"}
-    return frozenset(wanted.intersection(_cpuinfo().get("flags", "").split()))
+    return frozenset(_NEEDS["ifma"]).intersection(_cpuinfo().get("flags", "").split())
 
 
 def processor_name() -> str:
@@ -45,7 +46,7 @@ def available_backends() -> tuple[str, ...]:
     """The back ends that this processor runs, best first."""
     if sys.byteorder != "little" or sys.maxsize < 2**32:
         return ("sage",)
-    return BACKENDS if features() >= {"avx2", "fma", "bmi1", "bmi2", "adx"} else BACKENDS[1:]
+    return tuple(name for name in BACKENDS if features().issuperset(_NEEDS.get(name, ())))
 
 
 def requested_backend() -> str | None:
@@ -54,12 +55,7 @@ def requested_backend() -> str | None:
     if not name:
         return None
     if name not in available_backends():
-        if name == "ifma":
-            cause = "this version has no AVX-512 IFMA kernels"
-        elif name in BACKENDS:
-            cause = "this processor cannot run it"
-        else:
-            cause = "there is no such back end"
+        cause = "this processor cannot run it" if name in BACKENDS else "there is no such back end"
         raise ValueError(
             f"CYCLOTORI_BACKEND is {name!r}, but {cause}; "
             f"unset it, or choose from {', '.join(available_backends())}"

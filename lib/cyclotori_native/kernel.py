@@ -26,6 +26,15 @@ def to_words(values: Iterable[Any], words: int = 1) -> bytes:
     return b"".join([int(value).to_bytes(size, "little") for value in values])
 
 
+def signed_words(values: Iterable[Any]) -> bytes:
+    """Integers modulo 2^64, one word each."""
+    return to_words(int(value) % (1 << 64) for value in values)
+
+
+def from_signed_words(data: bytes) -> list[int]:
+    return memoryview(data).cast("q").tolist()
+
+
 def from_words(data: bytes, words: int) -> list[int]:
     size = 8 * words
     return [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]
@@ -84,13 +93,16 @@ class Call:
             raise_for_status(status)
 
 
-def compiled_or_none(build: Callable[[str], T], requested: str | None) -> T | None:
+def compiled_or_none(
+    build: Callable[[str], T], requested: str | None, best: str = "avx2"
+) -> T | None:
     """Call `build` with the back end in force; None stands for the back end `sage`.
 
+    `best` is the best back end that `build` knows, and stands in for those above it.
     If compiling fails, a requested back end raises. Otherwise there is one warning per process.
     """
     global _warned
-    backend = requested or cpu.available_backends()[0]
+    backend = max(requested or cpu.available_backends()[0], best, key=cpu.BACKENDS.index)
     if backend == "sage":
         return None
     try:

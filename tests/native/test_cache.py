@@ -14,7 +14,7 @@ assert LUC(41).power(14, 3) == 37
 assert Formula(lambda a, b: (a * b,)).compile(7)(3, 5) == (1,)
 print(g.parent().backend())
 """
-BEST = cpu.available_backends()[0] + "\n"
+BEST = next(name for name in cpu.available_backends() if name != "ifma") + "\n"
 
 
 def test_racing_first_uses_and_then_a_damaged_cache(python, tmp_path):
@@ -62,9 +62,10 @@ def test_a_forced_back_end_does_not_fall_back(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"), [("ifma", "no AVX-512 IFMA"), ("gpu", "no such back end")]
+    ("name", "cause"), [("ifma", "this processor cannot run it"), ("gpu", "no such back end")]
 )
 def test_a_back_end_that_cannot_run_is_named(monkeypatch, name, cause):
+    monkeypatch.setattr(cpu, "features", frozenset)
     monkeypatch.setenv("CYCLOTORI_BACKEND", name)
     with pytest.raises(ValueError, match=cause):
         Torus(6, 11)

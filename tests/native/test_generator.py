@@ -14,7 +14,7 @@ from cyclotori_native.kernel import Call, from_words, to_words, word_count
 from cyclotori_native.layouts import Layout, limbs_fit, signed_layout, values_fit
 from cyclotori_native.lowering import Weights, lower
 
-BEST = cpu.available_backends()[0]
+BEST = next(name for name in cpu.available_backends() if name != "ifma")
 
 
 def mixed(a, b, c):
