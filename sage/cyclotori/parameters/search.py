@@ -11,7 +11,6 @@ from typing import Any
 from sage.functions.transcendental import dickman_rho
 from sage.libs.pari import pari
 from sage.misc.functional import cyclotomic_polynomial
-from sage.misc.randstate import current_randstate
 from sage.rings.integer import Integer
 
 from cyclotori.fields.default_field import is_primitive
@@ -193,9 +192,7 @@ def _find(
     """q and l. With `q_first`, l is whatever trial division leaves, if its length fits."""
     q_bits = arguments.integer(q_bits, "q_bits", 2, arguments.MAX_Q_BITS)
     arguments.check_field_size(n, q_bits)
-    if seed is None:
-        seed = current_randstate().python_random().getrandbits(128)
-    rng = Random(seed if isinstance(seed, str) else arguments.integer(seed, "the seed"))
+    rng = Random(arguments.search_seed(seed))
 
     with Progress("a search for primes", unit="candidates") as progress:
         for residues, modulus in classes:

@@ -7,6 +7,7 @@ from random import Random, SystemRandom
 from typing import Any
 
 from sage.libs.pari import pari
+from sage.misc.randstate import current_randstate
 from sage.rings.integer import Integer
 from sage.rings.rational import Rational
 from sage.structure.element import Vector
@@ -78,6 +79,13 @@ def random_source(rng: Any) -> Random:
     if rng is not None and not isinstance(rng, Random):
         raise TypeError(f"rng must be a random.Random, not {type(rng).__name__}")
     return _SYSTEM_RANDOM if rng is None else rng
+
+
+def search_seed(seed: Any) -> int | str:
+    """The seed of a search; without one it follows set_random_seed."""
+    if seed is None:
+        return int(current_randstate().python_random().getrandbits(128))
+    return seed if isinstance(seed, str) else integer(seed, "the seed")
 
 
 def check_prime_order(order: int, group: str, refusal: str) -> None:

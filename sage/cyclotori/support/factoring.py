@@ -1,7 +1,7 @@
 """Factoring that gives up within seconds, and at the same point in every run."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import gcd
 
 from sage.libs.libecm import ecmfactor
@@ -13,6 +13,16 @@ _SIEVED_BITS = 180  # PARI factors any number this long in about a second
 _TESTED_BITS = 1 << 14  # past this, one primality test takes seconds
 _ECM_CURVES = 40  # for up to 512 bits; fewer for longer numbers
 _ECM_BOUND = 5000
+
+
+@cache
+def _small_primes() -> Integer:
+    return Integer(pari.vecprod(pari.primes([2, _TRIAL_BOUND])))
+
+
+def is_prime(n: int) -> bool:
+    """The Baillie-PSW test, after a gcd with the small primes where that saves time."""
+    return (n.bit_length() < 512 or _small_primes().gcd(n) == 1) and bool(pari.ispseudoprime(n))
 
 
 def _split(n: int) -> list[int]:
