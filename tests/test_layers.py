@@ -21,6 +21,7 @@ SUBPACKAGES = [
     "exponents",
     "fields",
     "tori",
+    "amns",
     "protocols",
     "parameters",
     "timing",

@@ -13,6 +13,7 @@ from sage.arith.misc import next_probable_prime
 from sage.rings.integer import Integer
 
 from cyclotori import (
+    AMNS,
     LUC,
     XTR,
     ElGamal,
@@ -26,7 +27,7 @@ from cyclotori import (
 )
 from cyclotori.protocols.wire import Wire
 from cyclotori.support import arguments
-from cyclotori.timing import peers
+from cyclotori.timing import number_systems, peers
 from cyclotori.timing.benchmark import (
     distinct_bases,
     kernel_exponentiator,
@@ -58,11 +59,12 @@ class Contest(NamedTuple):
 
 @dataclass(frozen=True)
 class Case:
-    """`target` is the ratio that the case should reach with AVX2."""
+    """`target` is the ratio that the case should reach with AVX2, and by default with IFMA."""
 
     timed: str
     prepare: Callable[[], Contest]
     target: float | None = None
+    ifma_target: float | None = None
 
 
 def _prompt_powers(group: Any, bound: int | None = None) -> Job:
@@ -173,6 +175,22 @@ def _protocol(n: int, pair: tuple[int, int], operation: str) -> Contest:
     return Contest(group.backend(), [ours], {peer: parts}, peer_scale=len(parts))
 
 
+def _amns_product(field: Any) -> Contest:
+    require_kernel(field)
+    scale = 1 / number_systems.chain_length(field)
+    jobs = number_systems.product_job(field), number_systems.product_peer_jobs(field)
+    return Contest(field.backend(), *jobs, scale, scale)
+
+
+def _extension_case(m: int, bits: int, *targets: float, method: str | None = None) -> Case:
+    make = partial(AMNS.for_extension, m, bits, method=method, seed=1)
+    return Case("product in C", lambda: _amns_product(make()), *targets)
+
+
+def _system_case(p: int) -> Case:
+    return Case("product in C", lambda: _amns_product(AMNS.for_prime(p)))
+
+
 def _power_case(n: int, q: int, l: int, target: float | None = None) -> Case:
     return Case("g ** e at the prompt", lambda: _prompt_power(Torus(n, q).subgroup(l)), target)
 
@@ -219,7 +237,17 @@ CASES = {
         for name, n, pair in (("t30", 30, primes.TORI_TABLE_2[0]), ("t6", 6, primes.T6_170))
         for operation in ("encrypt", "hybrid", "sign", "schnorr")
     },
+    "amns-8-328": _extension_case(8, 328, 3.5, 5),
+    "amns-16-616": _extension_case(16, 616, 3.5, 5),
+    "amns-32-1152": _extension_case(32, 1152, 4, 5),
     # Other sizes and classes.
+    "amns-17-600": _extension_case(17, 600),
+    "amns-64-1500": _extension_case(64, 1500),
+    "amns-8-328-lazy": _extension_case(8, 328, method="lazy"),
+    "amns-8-328-paper": _extension_case(8, 328, method="paper"),
+    "amns-p256": _system_case(primes.SECP256K1),
+    "amns-p521": _system_case(2**521 - 1),
+    "amns-p2048": _system_case(primes.MODP_2048),
     "onb-10-64": _field_case(primes.largest_primitive_prime(2**64, 10), 10, 224),
     "onb-18-32": _field_case(primes.largest_primitive_prime(2**32, 18), 18, 160),
     "onb-36-32": _field_case(primes.largest_primitive_prime(2**32, 36), 36, 315),
@@ -255,7 +283,7 @@ def _row(name: str, seconds: float) -> list[Any]:
     times = race({"ours": contest.ours, **contest.peers}, seconds)
     best = min(contest.peers, key=times.__getitem__)
     ns, peer_ns = times["ours"] * contest.our_scale, times[best] * contest.peer_scale
-    target = case.target if contest.backend == "avx2" else None
+    target = {"avx2": case.target, "ifma": case.ifma_target or case.target}.get(contest.backend)
     return [name, contest.backend, case.timed, ns, *best, peer_ns, peer_ns / ns, target]
 
 

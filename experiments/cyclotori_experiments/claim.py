@@ -85,6 +85,10 @@ class Evidence:
         agrees = within is None or abs(ours - paper) <= within * abs(paper)
         self._record("measured", f"{text}: {float(ours):.4g} (paper: {float(paper):.4g})", agrees)
 
+    def timing(self, text: str) -> None:
+        """Figures of this machine, where the paper has none to set beside them."""
+        self._record("measured", text)
+
     def misprint(self, counterexample: str, printed_holds: bool) -> None:
         """The text is false as printed, and what it means is plain."""
         self._record("misprint", counterexample, not printed_holds)
@@ -175,12 +179,14 @@ class Claim:
 
 @dataclass
 class Paper:
-    """A paper's claims in order, and its tables; a table's function takes `quick`."""
+    """A paper's claims in order, its tables, and its figures for Matplotlib; their functions take
+    `quick`."""
 
     name: str
     citation: str
     claims: list[Claim] = field(default_factory=list)
     tables: dict[str, Callable[[bool], Table]] = field(default_factory=dict)
+    figures: dict[str, Callable[[bool], Any]] = field(default_factory=dict)
 
     def claim(self, label: str, statement: str) -> Callable[[Callable[[Evidence], None]], None]:
         return lambda examine: self.claims.append(Claim(self.name, label, statement, examine))

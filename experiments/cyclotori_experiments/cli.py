@@ -1,6 +1,7 @@
 """The `cyclotori` command. Exit status: 0 fine, 1 a check failed, 2 bad usage or input."""
 
 import argparse
+import io
 import json
 import os
 import sys
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from cyclotori import Table, __version__
+from cyclotori.support.files import write_whole
 from cyclotori_experiments import benchmarks, registry
 from cyclotori_native import cpu
 
@@ -22,14 +24,6 @@ _BROKEN_PIPE = 141
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise ValueError(f"{message}; see `{self.prog} --help`")
-
-
-def _write(path: Path, text: str) -> None:
-    """The file appears whole or not at all."""
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as scratch:
-        partial = Path(scratch, path.name)
-        partial.write_text(text, "utf-8")
-        partial.replace(path)
 
 
 def _output_folder(folder: Path | None) -> None:
@@ -82,8 +76,12 @@ def _reproduce(options: argparse.Namespace) -> tuple[dict[str, Any], bool]:
                 print(f"{table}\n", flush=True)
             tables.append({"paper": paper.name, "name": name, **vars(table)})
             if options.out:
-                _write(options.out / f"{paper.name}-{name}.csv", table.to_csv())
-                _write(options.out / f"{paper.name}-{name}.tex", f"{table._latex_()}\n")
+                write_whole(options.out / f"{paper.name}-{name}.csv", table.to_csv())
+                write_whole(options.out / f"{paper.name}-{name}.tex", f"{table._latex_()}\n")
+        for name, draw in paper.figures.items() if options.out and ok else ():
+            pdf = io.BytesIO()
+            draw(options.quick).savefig(pdf, format="pdf")
+            write_whole(options.out / f"{paper.name}-figure-{name}.pdf", pdf.getvalue())
 
     tally = Counter(claim["outcome"] for claim in claims)
     print(
@@ -92,7 +90,7 @@ def _reproduce(options: argparse.Namespace) -> tuple[dict[str, Any], bool]:
     )
     report = {"claims": claims, "tables": tables, "processor": cpu.processor_name()}
     if options.out:
-        _write(options.out / "claims.json", _json(report, indent=1) + "\n")
+        write_whole(options.out / "claims.json", _json(report, indent=1) + "\n")
     return report, ok and not tally["failed"]
 
 
@@ -133,7 +131,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     reproduce.add_argument("--quick", action="store_true", help="take smaller samples")
     reproduce.add_argument(
-        "--out", type=Path, metavar="DIR", help="also write JSON, CSV and LaTeX there"
+        "--out", type=Path, metavar="DIR", help="also write JSON, CSV, LaTeX and PDF there"
     )
     reproduce.set_defaults(run=_reproduce)
 

@@ -1,6 +1,6 @@
-"""The fixed groups of the benchmarks and of the papers, each as (q, l)."""
+"""The fixed primes of the benchmarks and of the papers; a group is (q, l)."""
 
-from sage.all import is_pseudoprime
+from sage.all import RealField, is_pseudoprime
 
 from cyclotori.fields.default_field import is_primitive
 
@@ -10,6 +10,11 @@ def largest_primitive_prime(bound: int, *degrees: int) -> int:
     suitable = (p for p in range(bound - 1, 2, -1) if all(is_primitive(p, t + 1) for t in degrees))
     return next(filter(is_pseudoprime, suitable))
 
+
+SECP256K1 = 2**256 - 2**32 - 977
+
+# RFC 3526, Section 3
+MODP_2048 = 2**2048 - 2**1984 - 1 + 2**64 * (int(RealField(2100).pi() * 2**1918) + 124476)
 
 T2_512 = (
     int(

@@ -1,12 +1,13 @@
 """The papers by name."""
 
 from importlib import import_module
+from typing import Any
 
 from cyclotori import Table
 from cyclotori.support import arguments
 from cyclotori_experiments.claim import Claim, Paper
 
-_PAPERS = ("stam-lenstra", "tori", "lenstra")
+_PAPERS = ("stam-lenstra", "tori", "lenstra", "amns")
 
 
 def load_paper(name: str) -> Paper:
@@ -65,3 +66,20 @@ def paper_table(paper: str, table: int | str, quick: bool = False) -> Table:
     """
     tables = load_paper(paper).tables
     return tables[arguments.choice(str(table), "the table", tables)](bool(quick))
+
+
+def paper_figure(paper: str, figure: int | str, quick: bool = False) -> Any:
+    """
+    Draw a figure from our own measurements, as a Matplotlib ``Figure``; ``savefig`` writes it.
+
+    EXAMPLES::
+
+        sage: from cyclotori_experiments import paper_figure
+        sage: paper_figure("amns", 2)
+        Traceback (most recent call last):
+        ...
+        ValueError: the figure must be one of '1', not '2'
+    """
+    if not (figures := load_paper(paper).figures):
+        raise ValueError(f"the paper {paper!r} has no figures")
+    return figures[arguments.choice(str(figure), "the figure", figures)](bool(quick))

@@ -6,6 +6,10 @@ tool: nothing in it runs in constant time.
 
 import sage.all  # noqa: F401 (Sage's modules can be imported only after this one)
 
+from cyclotori.amns.audit import Audit
+from cyclotori.amns.extension import AMNSExtension
+from cyclotori.amns.given_prime import amns_lattice
+from cyclotori.amns.system import AMNS
 from cyclotori.exponents.recoding import joint_sparse_form, non_adjacent_form, signed_windows
 from cyclotori.fields.extension import NormalBasisExtension
 from cyclotori.fields.normal_basis import NormalBasisField, SparseField
@@ -44,8 +48,11 @@ from cyclotori.tori.weil import WeilRestriction
 __version__ = "0.1.0"
 
 __all__ = [
+    "AMNS",
     "LUC",
     "XTR",
+    "AMNSExtension",
+    "Audit",
     "BirationalChart",
     "Ceilidh",
     "Certificate",
@@ -76,6 +83,7 @@ __all__ = [
     "TraceDiffieHellman",
     "WeilRestriction",
     "affine_surplus",
+    "amns_lattice",
     "benchmark",
     "cyclotomic_identity",
     "decode_public_key",

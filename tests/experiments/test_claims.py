@@ -8,6 +8,18 @@ from cyclotori_experiments import Claim, claims, cli, paper_table, paper_tables,
 X, Y = ZZ["x, y"].gens()
 
 NOT_PROVED = {
+    "amns": {
+        "refuted": ["Remark 1", "Lemma 1", "Theorem 1", "Lemma 4"],
+        "misprint": ["Table 1", "Algorithm 2", "Lemma 2", "Algorithm 4"],
+        "measured": [
+            "Figure 1",
+            "Section 3.2, speed",
+            "Open problem 1",
+            "Open problem 2",
+            "Open problem 3",
+        ],
+        "checked": ["Remark 2", "Algorithm 1", "Lemma 3", "Algorithm 3", "Section 3.1"],
+    },
     "lenstra": {
         "misprint": ["Section 5.1, the factor s", "Section 5.3, the count"],
         "measured": [

@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 from sage.rings.finite_rings.finite_field_base import FiniteField
 
+from cyclotori.amns.extension import AMNSExtension
+from cyclotori.amns.system import AMNS
 from cyclotori.fields.arithmetic import product_ns
 from cyclotori.fields.exponentiators import KernelExponentiator
 from cyclotori.fields.model import ModelField
@@ -15,6 +17,7 @@ from cyclotori.formulas.formula import CompiledFormula
 from cyclotori.support import arguments
 from cyclotori.support.progress import Progress
 from cyclotori.support.table import Table
+from cyclotori.timing import number_systems
 from cyclotori.timing import peers as libraries
 from cyclotori.timing.peers import REPEATS, PeerJobs
 from cyclotori.tori.group import CyclicGroup
@@ -95,6 +98,8 @@ class _Entrant:
     exponent_bits: int | None
     calls: list[Call] | None
     peers: PeerJobs = field(default_factory=dict)
+    repeats: int | None = None
+    """The operations in one call, if not the usual number."""
 
 
 def _short(number: Any) -> str:
@@ -109,7 +114,33 @@ def _check_length(p: int, degree: int, bits: int) -> None:
         )
 
 
+def _number_system_entrant(
+    subject: AMNS | AMNSExtension, operation: str, bits: int | None, with_peers: bool
+) -> _Entrant:
+    require_kernel(subject)
+    p, degree = subject._p, subject._degree
+    kernel: Any = subject._arithmetic
+    name = f"AMNS, p: {_short(p)}, degree {degree}"
+    if operation == "square":
+        raise ValueError("a number system squares by its product; time operation='product'")
+    if operation == "product":
+        jobs = number_systems.product_peer_jobs(subject) if with_peers else {}
+        calls, repeats = number_systems.product_job(subject), number_systems.chain_length(subject)
+        return _Entrant(name, subject.backend(), operation, None, calls, jobs, repeats)
+    bits = bits or p.bit_length()
+    _check_length(p, degree, bits // 10)
+    [e] = random_exponents(1 << max(bits, 5), 1)
+    calls, jobs = [kernel.power_call(number_systems.operands(subject)[1]._value, e)], {}
+    if with_peers and degree > 1:
+        jobs = number_systems.extension_peer_jobs(subject, e)
+    elif with_peers:
+        jobs = libraries.residue_ring_jobs(p, operation, [e])
+    return _Entrant(name, subject.backend(), operation, e.bit_length(), calls, jobs)
+
+
 def _entrant(subject: Any, operation: str, bits: int | None, with_peers: bool) -> _Entrant:
+    if isinstance(subject, AMNS | AMNSExtension):
+        return _number_system_entrant(subject, operation, bits, with_peers)
     if isinstance(subject, CompiledFormula):
         require_kernel(subject)
         rng = Random(0)
@@ -130,7 +161,8 @@ def _entrant(subject: Any, operation: str, bits: int | None, with_peers: bool) -
         p, degree, order = group._methods.p, group._methods.degree, group._methods.order
     else:
         raise TypeError(
-            "benchmark() times tori, subgroups, LUC, XTR, compiled formulas and finite fields, "
+            "benchmark() times tori, subgroups, LUC, XTR, number systems, "
+            "compiled formulas and finite fields, "
             f"not {arguments.brief(subject)}"
         )
     exponents = random_exponents(order if bits is None else min(order, 1 << bits))
@@ -177,7 +209,8 @@ def benchmark(
 
     INPUT:
 
-    - ``objects`` -- tori, subgroups, LUC and XTR systems, compiled formulas and finite fields.
+    - ``objects`` -- tori, subgroups, LUC and XTR systems, number systems and their
+      extensions, compiled formulas and finite fields.
       A field from ``GF`` is timed by the peers alone; a prime field's peer is GMP.
     - ``operation`` -- ``"power"``, ``"product"`` or ``"square"``; a formula is just evaluated
     - ``exponent_bits`` -- by default, a group takes exponents as long as its order, and the other
@@ -223,7 +256,8 @@ def benchmark(
 
     rows = []
     for number, entrant in enumerate(entrants):
-        repeats = {"power": 1, "formula": 10 * REPEATS}.get(entrant.operation, REPEATS)
+        usual = {"power": 1, "formula": 10 * REPEATS}.get(entrant.operation, REPEATS)
+        repeats = entrant.repeats or usual
         ns = times[number, None] / repeats if entrant.calls else None
         peer, peer_ns = None, None
         if entrant.peers:
