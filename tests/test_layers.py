@@ -22,6 +22,7 @@ SUBPACKAGES = [
     "fields",
     "tori",
     "amns",
+    "characters",
     "protocols",
     "parameters",
     "timing",

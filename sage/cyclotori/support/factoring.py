@@ -16,13 +16,18 @@ _ECM_BOUND = 5000
 
 
 @cache
-def _small_primes() -> Integer:
-    return Integer(pari.vecprod(pari.primes([2, _TRIAL_BOUND])))
+def _primorial(bound: int) -> Integer:
+    return Integer(pari.vecprod(pari.primes([2, bound])))
+
+
+def has_small_factor(n: int) -> bool:
+    """Whether a prime below 2^16 divides n. Most numbers fall to the first, shorter gcd."""
+    return any(_primorial(bound).gcd(n) > 1 for bound in (100, 3000, _TRIAL_BOUND))
 
 
 def is_prime(n: int) -> bool:
     """The Baillie-PSW test, after a gcd with the small primes where that saves time."""
-    return (n.bit_length() < 512 or _small_primes().gcd(n) == 1) and bool(pari.ispseudoprime(n))
+    return (n.bit_length() < 512 or not has_small_factor(n)) and bool(pari.ispseudoprime(n))
 
 
 def _split(n: int) -> list[int]:
