@@ -16,8 +16,11 @@ from cyclotori import (
     AMNS,
     LUC,
     XTR,
+    EisensteinArithmetic,
     ElGamal,
     ElGamalSignature,
+    GaussianArithmetic,
+    HiddenLogarithm,
     HybridElGamal,
     NormalBasisField,
     Schnorr,
@@ -27,7 +30,8 @@ from cyclotori import (
 )
 from cyclotori.protocols.wire import Wire
 from cyclotori.support import arguments
-from cyclotori.timing import number_systems, peers
+from cyclotori.support.primes import random_prime
+from cyclotori.timing import number_systems, peers, symbols
 from cyclotori.timing.benchmark import (
     distinct_bases,
     kernel_exponentiator,
@@ -191,6 +195,31 @@ def _system_case(p: int) -> Case:
     return Case("product in C", lambda: _amns_product(AMNS.for_prime(p)))
 
 
+def _symbol(arithmetic: Any, norm_bits: int) -> Contest:
+    """Many inputs, lest either side's branches be learnt."""
+    rng = Random(0)
+    beta = symbols.composite_modulus(arithmetic, norm_bits, rng)
+    norm = arithmetic._ring.norm(beta)
+    points = [rng.randrange(norm) for _ in range(256)]
+    ours = symbols.symbol_job(arithmetic, [((x, 0), beta) for x in points], "lehmer")
+    peer = {("GMP", "mpz_jacobi"): symbols.jacobi_job(points, norm)}
+    return Contest(arithmetic.backend(), ours, peer)
+
+
+def _symbol_case(arithmetic: Any, norm_bits: int, target: float | None = None) -> Case:
+    return Case("symbol in C", partial(_symbol, arithmetic, norm_bits), target)
+
+
+def _table_logarithm() -> Contest:
+    rng, d = Random(0), 1048573
+    logarithm = HiddenLogarithm(p := random_prime(512, rng, 1, 2 * d), d)
+    require_kernel(logarithm)
+    ours = [logarithm._call(rng.randrange(1, p)) for _ in range(256)]
+    [power] = peers.residue_ring_jobs(p, "power", [p // d] * 256).values()
+    variant = f"mpz_powm; our table has {logarithm.table_bytes() >> 20} MB"
+    return Contest(logarithm.backend(), ours, {("GMP", variant): power})
+
+
 def _power_case(n: int, q: int, l: int, target: float | None = None) -> Case:
     return Case("g ** e at the prompt", lambda: _prompt_power(Torus(n, q).subgroup(l)), target)
 
@@ -240,7 +269,13 @@ CASES = {
     "amns-8-328": _extension_case(8, 328, 3.5, 5),
     "amns-16-616": _extension_case(16, 616, 3.5, 5),
     "amns-32-1152": _extension_case(32, 1152, 4, 5),
+    "quartic-512": _symbol_case(GaussianArithmetic(), 512, 1.1),
+    "quartic-1024": _symbol_case(GaussianArithmetic(), 1024, 1.1),
+    "cubic-512": _symbol_case(EisensteinArithmetic(), 512, 0.5),
+    "cubic-1024": _symbol_case(EisensteinArithmetic(), 1024, 0.5),
+    "log-table-512": Case("logarithm in C", _table_logarithm, 1 / 1.2),
     # Other sizes and classes.
+    "quartic-4096": _symbol_case(GaussianArithmetic(), 4096),
     "amns-17-600": _extension_case(17, 600),
     "amns-64-1500": _extension_case(64, 1500),
     "amns-8-328-lazy": _extension_case(8, 328, method="lazy"),
@@ -283,8 +318,18 @@ def _row(name: str, seconds: float) -> list[Any]:
     times = race({"ours": contest.ours, **contest.peers}, seconds)
     best = min(contest.peers, key=times.__getitem__)
     ns, peer_ns = times["ours"] * contest.our_scale, times[best] * contest.peer_scale
-    target = {"avx2": case.target, "ifma": case.ifma_target or case.target}.get(contest.backend)
-    return [name, contest.backend, case.timed, ns, *best, peer_ns, peer_ns / ns, target]
+    has_avx2 = (cpu.requested_backend() or cpu.available_backends()[0]) in ("ifma", "avx2")
+    target = (contest.backend == "ifma" and case.ifma_target) or case.target
+    return [
+        name,
+        contest.backend,
+        case.timed,
+        ns,
+        *best,
+        peer_ns,
+        peer_ns / ns,
+        target if has_avx2 else None,
+    ]
 
 
 def bench(cases: Sequence[str] | str | None = None, seconds: float = SECONDS) -> Table:

@@ -7,7 +7,7 @@ from cyclotori import Table
 from cyclotori.support import arguments
 from cyclotori_experiments.claim import Claim, Paper
 
-_PAPERS = ("stam-lenstra", "tori", "lenstra", "amns")
+_PAPERS = ("stam-lenstra", "tori", "lenstra", "amns", "mova")
 
 
 def load_paper(name: str) -> Paper:

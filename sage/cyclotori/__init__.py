@@ -10,6 +10,13 @@ from cyclotori.amns.audit import Audit
 from cyclotori.amns.extension import AMNSExtension
 from cyclotori.amns.given_prime import amns_lattice
 from cyclotori.amns.system import AMNS
+from cyclotori.characters.logarithm import HiddenLogarithm
+from cyclotori.characters.symbols import (
+    EisensteinArithmetic,
+    GaussianArithmetic,
+    cubic_symbol,
+    quartic_symbol,
+)
 from cyclotori.exponents.recoding import joint_sparse_form, non_adjacent_form, signed_windows
 from cyclotori.fields.extension import NormalBasisExtension
 from cyclotori.fields.normal_basis import NormalBasisField, SparseField
@@ -24,6 +31,7 @@ from cyclotori.parameters.search import find_normal_basis_subgroup, find_subgrou
 from cyclotori.protocols.elgamal import ElGamal, HybridElGamal
 from cyclotori.protocols.key_agreement import DiffieHellman, TraceDiffieHellman
 from cyclotori.protocols.mixnet import MixNet
+from cyclotori.protocols.mova.keys import MOVA, MOVAPublicKey
 from cyclotori.protocols.scheme import SecretKey
 from cyclotori.protocols.signatures import ElGamalSignature, Schnorr
 from cyclotori.protocols.voting import CheatingVoter, Election
@@ -50,6 +58,7 @@ __version__ = "0.1.0"
 __all__ = [
     "AMNS",
     "LUC",
+    "MOVA",
     "XTR",
     "AMNSExtension",
     "Audit",
@@ -61,13 +70,17 @@ __all__ = [
     "Cost",
     "CyclotomicIdentity",
     "DiffieHellman",
+    "EisensteinArithmetic",
     "ElGamal",
     "ElGamalSignature",
     "Election",
     "FixedBase",
     "Formula",
+    "GaussianArithmetic",
     "GenericTorus",
+    "HiddenLogarithm",
     "HybridElGamal",
+    "MOVAPublicKey",
     "MissingPoint",
     "MixNet",
     "NormalBasisExtension",
@@ -85,6 +98,7 @@ __all__ = [
     "affine_surplus",
     "amns_lattice",
     "benchmark",
+    "cubic_symbol",
     "cyclotomic_identity",
     "decode_public_key",
     "encode_public_key",
@@ -94,6 +108,7 @@ __all__ = [
     "named_formulas",
     "non_adjacent_form",
     "prime_identity",
+    "quartic_symbol",
     "signed_windows",
     "tower_identity",
 ]

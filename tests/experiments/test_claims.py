@@ -8,6 +8,19 @@ from cyclotori_experiments import Claim, claims, cli, paper_table, paper_tables,
 X, Y = ZZ["x, y"].gens()
 
 NOT_PROVED = {
+    "mova": {
+        "misprint": ["Algorithm 1", "Algorithm 2"],
+        "measured": ["Section 4.3", "Section 6.1", "Table 1", "Table 2"],
+        "checked": [
+            "Section 2",
+            "Section 3.1, Jacobi",
+            "Section 3.1, quartic",
+            "Section 3.1, two levels",
+            "Sections 3.1 to 3.3",
+            "Sections 5 and 6.2",
+            "Theorem 4",
+        ],
+    },
     "amns": {
         "refuted": ["Remark 1", "Lemma 1", "Theorem 1", "Lemma 4"],
         "misprint": ["Table 1", "Algorithm 2", "Lemma 2", "Algorithm 4"],

@@ -28,6 +28,8 @@ class Kind(IntEnum):
     BALLOT = 10
     BATCH = 11
     DECRYPTION_SHARE = 12
+    MOVA_SIGNATURE = 13
+    MOVA_MESSAGE = 14
 
     def __str__(self) -> str:
         return self.name.lower().replace("_", " ")
@@ -67,7 +69,7 @@ def unframe(kind: Kind, data: Any) -> bytes:
     return data[1:]
 
 
-def _with_lengths(parts: Sequence[bytes]) -> bytes:
+def with_lengths(parts: Sequence[bytes]) -> bytes:
     return b"".join([len(part).to_bytes(8, "little") + part for part in parts])
 
 
@@ -167,8 +169,8 @@ class Wire:
     def context(self, label: str, *parts: bytes) -> bytes:
         """The label, the group and the parts, each after its length."""
         if label not in self._prefixes:
-            self._prefixes[label] = _with_lengths((b"cyclotori 1", label.encode(), self._name))
-        return self._prefixes[label] + _with_lengths(parts)
+            self._prefixes[label] = with_lengths((b"cyclotori 1", label.encode(), self._name))
+        return self._prefixes[label] + with_lengths(parts)
 
     def hash_to_scalars(self, count: int, label: str, *parts: bytes) -> list[int]:
         return self._hash_below(self._group._order, count, label, *parts)
