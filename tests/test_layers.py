@@ -20,6 +20,7 @@ SUBPACKAGES = [
     "formulas",
     "exponents",
     "fields",
+    "security",
     "tori",
     "amns",
     "characters",

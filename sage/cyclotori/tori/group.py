@@ -17,6 +17,7 @@ from cyclotori.exponents.powers import count_operations
 from cyclotori.fields.arithmetic import Arithmetic
 from cyclotori.fields.default_field import candidates, digits
 from cyclotori.fields.exponentiators import Exponentiators
+from cyclotori.security.estimates import Security, estimate_group
 from cyclotori.support import arguments
 from cyclotori.support.factoring import partial_factorization
 from cyclotori.tori.compression import Compression
@@ -83,6 +84,19 @@ class CyclicGroup(Compression, Parent):
         """
         q, order = self._torus._q, self._order
         return next(d for d in self.degree().divisors() if (pow(q, int(d), order) - 1) % order == 0)
+
+    def security(self) -> Security:
+        r"""
+        Return estimates of the cost of logarithms here, attack by attack; see docs/security.md.
+
+        EXAMPLES::
+
+            sage: from cyclotori import find_subgroup
+            sage: find_subgroup(6, 170, 160, seed=1).security().verdict
+            'obsolete'
+        """
+        torus = self._torus
+        return estimate_group(torus._p, torus._n * torus._k, self._order, int(self.cofactor()))
 
     def field(self) -> Any:
         """Return `F_{q^n}`, a Sage finite field."""
