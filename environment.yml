@@ -15,8 +15,17 @@ dependencies:
   - cryptography=50.0
   - c-compiler=2.0
   - cxx-compiler=2.0
-  # A peer of the benchmarks
+  - gmpy2=2
+  # Searches on a cluster
+  - distributed=2026.8
+  # Peers of the benchmarks
+  - openssl=3
   - cryptopp=8.9
+  # The manual and the notebooks
+  - sphinx=9.1
+  - myst-parser=5.0
+  - jupytext=1.19
+  - notebook=7.6
   # Installing and testing
   - pip
   - hatchling=1.32

@@ -1,6 +1,7 @@
 """The named cases of `cyclotori bench`: one of our operations against its peer, in one run."""
 
 import operator
+import time
 import tracemalloc
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ from cyclotori import (
     Table,
     Torus,
     find_subgroup,
+    generate_parameters,
 )
 from cyclotori.protocols.wire import Wire
 from cyclotori.support import arguments
@@ -59,6 +61,7 @@ class Contest(NamedTuple):
     peers: dict[tuple[str, str], Any]
     our_scale: float = 1  # from the time of one of our inputs to the figure reported
     peer_scale: float = 1
+    is_long: bool = False  # each side runs just once
 
 
 @dataclass(frozen=True)
@@ -220,6 +223,29 @@ def _table_logarithm() -> Contest:
     return Contest(logarithm.backend(), ours, {("GMP", variant): power})
 
 
+def _search() -> Contest:
+    """Twenty sets in the paper's class, from one seed."""
+    options: dict[str, Any] = {
+        "n": 30,
+        "q_bits": 32,
+        "l_bits": 160,
+        "congruence": (29, 99),
+        "count": 20,
+        "seed": 1,
+    }
+    search: Any = partial(generate_parameters, "torus", **options)
+    find_subgroup(6, 64, 90, seed=1, method="sieve")  # compiles the kernel, and no more
+    peer = {("the paper's method", "GMP-ECM"): [partial(search, method="ecm")]}
+    backend = "sage" if cpu.requested_backend() == "sage" else "portable"
+    return Contest(backend, [search], peer, is_long=True)
+
+
+def _time_once(job: Job) -> float:
+    start = time.process_time_ns()
+    job[0]()
+    return time.process_time_ns() - start
+
+
 def _power_case(n: int, q: int, l: int, target: float | None = None) -> Case:
     return Case("g ** e at the prompt", lambda: _prompt_power(Torus(n, q).subgroup(l)), target)
 
@@ -274,6 +300,7 @@ CASES = {
     "cubic-512": _symbol_case(EisensteinArithmetic(), 512, 0.5),
     "cubic-1024": _symbol_case(EisensteinArithmetic(), 1024, 0.5),
     "log-table-512": Case("logarithm in C", _table_logarithm, 1 / 1.2),
+    "search-t30-32": Case("20 sets", _search, 20),
     # Other sizes and classes.
     "quartic-4096": _symbol_case(GaussianArithmetic(), 4096),
     "amns-17-600": _extension_case(17, 600),
@@ -315,7 +342,12 @@ def bench_cases() -> list[str]:
 def _row(name: str, seconds: float) -> list[Any]:
     case = CASES[name]
     contest = case.prepare()
-    times = race({"ours": contest.ours, **contest.peers}, seconds)
+    jobs: dict[Any, Job] = {"ours": contest.ours, **contest.peers}
+    times = (
+        {key: _time_once(job) for key, job in jobs.items()}
+        if contest.is_long
+        else race(jobs, seconds)
+    )
     best = min(contest.peers, key=times.__getitem__)
     ns, peer_ns = times["ours"] * contest.our_scale, times[best] * contest.peer_scale
     has_avx2 = (cpu.requested_backend() or cpu.available_backends()[0]) in ("ifma", "avx2")

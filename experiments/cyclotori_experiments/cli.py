@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 
 from cyclotori import Table, __version__
 from cyclotori.support.files import write_whole
-from cyclotori_experiments import benchmarks, registry
+from cyclotori_experiments import benchmarks, parameter_commands, registry
 from cyclotori_native import cpu
 
 _INTERRUPTED = 130
@@ -146,6 +146,7 @@ def _parser() -> argparse.ArgumentParser:
         "--seconds", type=float, default=benchmarks.SECONDS, help="of timing for each case"
     )
     bench.set_defaults(run=_bench)
+    parameter_commands.add_commands(commands, shared)
     return parser
 
 

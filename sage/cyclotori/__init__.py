@@ -26,8 +26,13 @@ from cyclotori.formulas.certificate import Certificate
 from cyclotori.formulas.cost import Cost
 from cyclotori.formulas.formula import CompiledFormula, Formula
 from cyclotori.formulas.generic_torus import GenericTorus
+from cyclotori.parameters.export import export_parameters
+from cyclotori.parameters.files import load_parameters, save_parameters
+from cyclotori.parameters.generation import SearchExhausted, generate_parameters
+from cyclotori.parameters.named import named_parameters, parameter_recipe
 from cyclotori.parameters.public_key import decode_public_key, encode_public_key
 from cyclotori.parameters.search import find_normal_basis_subgroup, find_subgroup
+from cyclotori.parameters.verification import verify_parameters
 from cyclotori.protocols.elgamal import ElGamal, HybridElGamal
 from cyclotori.protocols.key_agreement import DiffieHellman, TraceDiffieHellman
 from cyclotori.protocols.mixnet import MixNet
@@ -35,8 +40,10 @@ from cyclotori.protocols.mova.keys import MOVA, MOVAPublicKey
 from cyclotori.protocols.scheme import SecretKey
 from cyclotori.protocols.signatures import ElGamalSignature, Schnorr
 from cyclotori.protocols.voting import CheatingVoter, Election
+from cyclotori.security.estimates import Security
 from cyclotori.support.table import Table
 from cyclotori.timing.benchmark import benchmark
+from cyclotori.timing.comparison import compare_parameters
 from cyclotori.tori.bijection import StableBijection
 from cyclotori.tori.ceilidh import Ceilidh
 from cyclotori.tori.charts import MissingPoint
@@ -87,7 +94,9 @@ __all__ = [
     "NormalBasisField",
     "RandomPowers",
     "Schnorr",
+    "SearchExhausted",
     "SecretKey",
+    "Security",
     "SparseField",
     "StableBijection",
     "Subgroup",
@@ -98,17 +107,25 @@ __all__ = [
     "affine_surplus",
     "amns_lattice",
     "benchmark",
+    "compare_parameters",
     "cubic_symbol",
     "cyclotomic_identity",
     "decode_public_key",
     "encode_public_key",
+    "export_parameters",
     "find_normal_basis_subgroup",
     "find_subgroup",
+    "generate_parameters",
     "joint_sparse_form",
+    "load_parameters",
     "named_formulas",
+    "named_parameters",
     "non_adjacent_form",
+    "parameter_recipe",
     "prime_identity",
     "quartic_symbol",
+    "save_parameters",
     "signed_windows",
     "tower_identity",
+    "verify_parameters",
 ]

@@ -26,6 +26,10 @@ from cyclotori import find_subgroup
         (18, 64, None),
         (6, 8, None),
         (30, 5, (10, 30)),
+        (30, 32, 160),
+        (18, 64, 300),
+        (6, 256, 300),
+        (7, 24, 100),
     ],
 )
 def test_groups_have_what_was_asked_for(n, q_bits, l_bits):
@@ -41,7 +45,7 @@ def test_groups_have_what_was_asked_for(n, q_bits, l_bits):
 
 def test_seeds():
     assert find_subgroup(6, 80, 60, seed=7) is find_subgroup(6, 80, 60, seed=7)
-    assert find_subgroup(6, 80, 60, seed=7) is not find_subgroup(6, 80, 60, seed="7")
+    assert find_subgroup(6, 80, 60, seed=7) is not find_subgroup(6, 80, 60, seed="seven")
     found = []
     for _ in range(2):
         set_random_seed(3)
@@ -79,7 +83,9 @@ def test_tiny_requests_fail_only_if_nothing_exists(n):
         ((30, 64, 3), {}, "there is no prime l"),
         ((2, 64, 2), {"congruence": (1, 3)}, "in that class"),
         ((6, 18, 10), {"congruence": (1, 2**19)}, "in that class"),
-        ((30, 64, 200), {}, "almost never"),
+        ((30, 64, 200), {"method": "q-first"}, "almost never"),
+        ((30, 128, 256), {}, "almost never"),
+        ((30, 32, 160), {"method": "l-first"}, "no greater than"),
         ((6, 64, (50, 40)), {}, "empty"),
         ((6, 10**6, 100), {}, "limit"),
         ((6, 64, 40), {"congruence": (3, 9)}, "common factor"),

@@ -13,6 +13,7 @@ from cyclotori.amns.lattice import Lattice, Reduction, spread
 from cyclotori.amns.spectral import Spectral
 from cyclotori.fields.arithmetic import LONGEST_CALL_NS
 from cyclotori.fields.default_field import coordinates, from_coordinates
+from cyclotori.support.c_text import initialiser, macros
 from cyclotori.support.progress import Progress
 from cyclotori_native import cpu
 from cyclotori_native.cache import load_library
@@ -73,14 +74,6 @@ class OnSage(Arithmetic):
 
     def power(self, a: Any, e: int) -> Any:
         return a**e
-
-
-def macros(values: dict[str, Any]) -> str:
-    return "".join(f"#define {name} {value}\n" for name, value in values.items())
-
-
-def initialiser(values: Iterable[Any]) -> str:
-    return "{" + ", ".join(map(str, values)) + "}"
 
 
 def vector_shape(reduction: Reduction) -> dict[str, Any]:

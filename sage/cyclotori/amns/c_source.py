@@ -1,22 +1,14 @@
 """A number system as C that stands alone."""
 
-from collections.abc import Iterable
 from random import Random
 
-from cyclotori.amns.arithmetic import initialiser, macros, vector_shape
+from cyclotori.amns.arithmetic import vector_shape
 from cyclotori.amns.lattice import Reduction, text
+from cyclotori.support.c_text import c_integer, c_lines, c_words, initialiser, macros
 from cyclotori_kernels import expand
-from cyclotori_native.kernel import from_words, to_words, word_count
+from cyclotori_native.kernel import word_count
 
 _SELF_TESTS = 8
-
-
-def _lines(rows: Iterable[str]) -> str:
-    return "{\n" + "".join(f"    {row},\n" for row in rows) + "}"
-
-
-def _unsigned(values: Iterable[int]) -> str:
-    return initialiser(f"{int(value):#x}u" for value in values)
 
 
 def standalone_source(reduction: Reduction, rho: int, additions: int) -> str:
@@ -24,7 +16,7 @@ def standalone_source(reduction: Reduction, rho: int, additions: int) -> str:
     p, words, rng = lattice.p, word_count(lattice.p), Random(0)
 
     def integer(x: int) -> str:
-        return _unsigned(from_words(to_words([x % p], words), 1))
+        return c_integer(x % p, words)
 
     def element(x: int) -> str:
         return f"{{{{{initialiser(lattice.encode(x * phi))}}}, 1}}"
@@ -44,20 +36,20 @@ def standalone_source(reduction: Reduction, rho: int, additions: int) -> str:
  * p = {p:#x} */
 {macros(shape)}#include "amns/elements.h"
 
-static const amns_system SYSTEM = {{{_lines(map(initialiser, zip(*lattice.rows)))}, \
-{_lines(map(_unsigned, reduction.negated_inverse.rows()))}, {{{phi_squared}}}}};
+static const amns_system SYSTEM = {{{c_lines(map(initialiser, zip(*lattice.rows)))}, \
+{c_lines(map(c_words, reduction.negated_inverse.rows()))}, {{{phi_squared}}}}};
 
-static const uint64_t PRIME[WORDS] = {_unsigned(from_words(to_words([p], words), 1))};
+static const uint64_t PRIME[WORDS] = {c_integer(p, words)};
 
 /* The integers from 0 to 16. */
-static const amns_element DIGITS[17] = {_lines(map(element, range(17)))};
+static const amns_element DIGITS[17] = {c_lines(map(element, range(17)))};
 
 /* gamma^i/phi modulo p. */
-static const uint64_t PLACES[DEGREE][WORDS] = {_lines(map(integer, unscaled))};
+static const uint64_t PLACES[DEGREE][WORDS] = {c_lines(map(integer, unscaled))};
 
 #ifdef AMNS_SELF_TEST
 /* a, b, ab, a + b and a - b, computed on integers. */
-static const uint64_t TESTS[][5][WORDS] = {_lines(tests)};
+static const uint64_t TESTS[][5][WORDS] = {c_lines(tests)};
 #endif
 
 #include "amns/standalone.c"

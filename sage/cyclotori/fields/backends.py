@@ -37,7 +37,7 @@ def _generated(
     )
 
 
-def _has_tower(p: int) -> bool:
+def has_tower(p: int) -> bool:
     """Whether F_{p^30} is F_{p^5}[z] in the model of van Dijk et al., Section 5.1."""
     return p % 9 in (2, 5) and p % 11 not in (0, 1, 10)
 
@@ -87,8 +87,6 @@ def torus_arithmetic(n: int, p: int, k: int, requested: str | None) -> Arithmeti
             return _generated(field, backend, sextic_recipes(p % 9))
         if arithmetic := word_arithmetic(field, backend):
             return arithmetic
-        return (
-            tower_arithmetic(p, backend) if n * k == 30 and n % 6 == 0 and _has_tower(p) else None
-        )
+        return tower_arithmetic(p, backend) if n * k == 30 and n % 6 == 0 and has_tower(p) else None
 
     return _best(field, requested, tuned)

@@ -28,9 +28,21 @@ def read_file(path: Any) -> bytes:
 
 
 class _Number(str):
-    """The digits of a JSON integer. `integer` converts it, and knows its key if it is too long."""
+    """The digits of a long JSON integer. `integer` converts it, and knows its key if it is too
+    long."""
 
     __slots__ = ()
+
+
+def _number(digits: str) -> int | _Number:
+    return int(digits) if len(digits) < 100 else _Number(digits)
+
+
+def parse_integer(text: str) -> int | None:
+    if not (match := _INTEGER.fullmatch(text.strip())):
+        return None
+    sign, hexadecimal, digits = match.groups()
+    return int(Integer(sign + (hexadecimal or digits), 16 if hexadecimal else 10))
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -44,7 +56,7 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def parse(data: bytes, kind: str, version: int) -> "Fields":
     """The top object of a document whose "format" is `kind`."""
     try:
-        document = json.loads(data, parse_int=_Number, object_pairs_hook=_unique_keys)
+        document = json.loads(data, parse_int=_number, object_pairs_hook=_unique_keys)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise ValueError(f"the file is not JSON: {error.msg}, at {place}") from None
@@ -63,8 +75,15 @@ def parse(data: bytes, kind: str, version: int) -> "Fields":
     return fields
 
 
-def dump(kind: str, version: int, entries: Mapping[str, Any]) -> str:
-    return json.dumps({"format": kind, "version": version, **entries}, indent=1) + "\n"
+def text_of(document: Mapping[str, Any]) -> str:
+    return json.dumps(document, indent=1) + "\n"
+
+
+def fingerprint(value: Any) -> Any:
+    """Lists and objects as tuples, which can be hashed."""
+    if isinstance(value, dict | list):
+        return tuple(map(fingerprint, value.values() if isinstance(value, dict) else value))
+    return value
 
 
 def decimal(x: Any) -> str:
@@ -101,12 +120,11 @@ class Fields:
     def _integer(self, value: Any, key: str) -> int:
         if isinstance(value, float):
             raise self.error(key, "is a float; write an integer, with all its digits")
-        if not isinstance(value, str) or not (match := _INTEGER.fullmatch(value.strip())):
-            raise self.error(key, "must be an integer: decimal digits, or hexadecimal after 0x")
-        if len(value) > MAX_DIGITS:
+        if isinstance(value, str) and len(value) > MAX_DIGITS:
             raise self.error(key, f"is above the limit of {MAX_DIGITS} digits")
-        sign, hexadecimal, digits = match.groups()
-        return int(Integer(sign + (hexadecimal or digits), 16 if hexadecimal else 10))
+        if type(number := parse_integer(value) if isinstance(value, str) else value) is not int:
+            raise self.error(key, "must be an integer: decimal digits, or hexadecimal after 0x")
+        return number
 
     def integer(self, key: str) -> int:
         return self._integer(self._get(key), key)

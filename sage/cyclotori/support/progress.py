@@ -26,7 +26,7 @@ class Progress:
         if self._on_screen:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
 
-    def advance(self, count: int = 1) -> None:
+    def advance(self, count: int = 1, detail: str = "") -> None:
         self._done += count
         if (now := time.monotonic()) < self._due:
             return
@@ -34,7 +34,10 @@ class Progress:
         line = f"{self._task}: {self._done} {self._unit} in {elapsed:.0f} s"
         if self._total and self._done:
             left = elapsed * max(0, self._total - self._done) / self._done
-            line += f", of {self._total}; about {left:.0f} s left"
+            rate = self._done / elapsed
+            pace = f"{rate:.3g} a second" if rate >= 1 else f"{60 * rate:.3g} a minute"
+            line += f", of {self._total}; {pace}; about {left:.0f} s left"
+        line += f" ({detail})" * bool(detail)
         self._on_screen = sys.stderr.isatty()
         self._due = now + (0.5 if self._on_screen else 10)
         sys.stderr.write(f"\r\x1b[K{line}" if self._on_screen else f"{line}\n")

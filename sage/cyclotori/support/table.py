@@ -19,9 +19,12 @@ _LATEX = str.maketrans(
         "|": r"\textbar{}",
         "[": "{[}",
         "*": "{*}",
-        "\n": " ",
     }
 )
+
+
+def latex_text(text: str) -> str:
+    return "".join(c if c.isprintable() else " " for c in text).translate(_LATEX)
 
 
 def _text(cell: Any) -> str:
@@ -93,7 +96,7 @@ class Table(SageObject):
 
     def _latex_(self) -> str:
         header, *rows = (
-            " & ".join(cell.translate(_LATEX) for cell in row) + r" \\" for row in self._cells()
+            " & ".join(latex_text(cell) for cell in row) + r" \\" for row in self._cells()
         )
         alignment = "".join("l" if is_text else "r" for is_text in self._is_text())
         lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", header, r"\hline", *rows]

@@ -23,6 +23,8 @@ _FORMAT, _VERSION = "cyclotori-mova-key", 1
 
 def write(setting: Setting, values: Sequence[int], secret: Secret) -> bytes:
     entries = {
+        "format": _FORMAT,
+        "version": _VERSION,
         "homomorphism": setting.name,
         "n": decimal(setting.n),
         "d": setting.d,
@@ -32,7 +34,7 @@ def write(setting: Setting, values: Sequence[int], secret: Secret) -> bytes:
     }
     if secret:
         entries["secret"] = {name: decimal(secret[name]) for name in sorted(secret)}
-    return documents.dump(_FORMAT, _VERSION, entries).encode()
+    return documents.text_of(entries).encode()
 
 
 def _setting(fields: Fields) -> Setting:
