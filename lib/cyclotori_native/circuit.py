@@ -18,6 +18,9 @@ class Opcode(IntEnum):
     MULTIPLY = 2
     AFFINE = 3
     DIVIDE = 4
+    ENTER = 5
+    SQUARE = 6
+    LEAVE = 7
 
 
 class Instruction(NamedTuple):
@@ -76,6 +79,10 @@ class CircuitProgram:
                 tape += from_words(store(registers[a]), words)
             elif op == Opcode.MULTIPLY:
                 registers[target] = multiply(registers[a], registers[b], n)
+            elif op in (Opcode.ENTER, Opcode.SQUARE, Opcode.LEAVE):
+                registers[target] = registers[a]
+                for _ in range(n):
+                    registers[target] = multiply(registers[target], registers[target], 0)
             elif op == Opcode.AFFINE:
                 tape += [sum((tape[i] * c for i, c in terms), start) % p for start, terms in rows]
             else:

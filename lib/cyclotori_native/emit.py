@@ -146,7 +146,8 @@ class Body:
             operands = [
                 f"x{arg}" if arg in run else f"{self._names[arg]}.{unit}[i]" for arg in args
             ]
-            lanes = ", ".join(str(lane + lane // 3) for lane in data or ())
+            # A vector of three lanes has room for four, and one of six for eight.
+            lanes = ", ".join(str(i + i // len(data) * len(data) // 3) for i in data or ())
             lines.append(f"const {unit} x{position} = {_LINEAR[op].format(*operands, lanes)};")
         lines += [f"{self._names[position]}.{unit}[i] = x{position};" for position in kept]
         header = f"CT_SUMS for (int i = 0; i < CT_{unit.upper()}S; i++) {{"

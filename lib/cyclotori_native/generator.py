@@ -7,7 +7,7 @@ from cyclotori_native import cpu
 from cyclotori_native.cache import load_library
 from cyclotori_native.emit import Body, Constants
 from cyclotori_native.kernel import Kernel, to_words, word_count
-from cyclotori_native.layouts import Layout, signed_layout, word_layouts
+from cyclotori_native.layouts import LANE_KINDS, Layout, signed_layout, word_layouts
 from cyclotori_native.lowering import Lowered, Weights, lower
 from cyclotori_native.program import Program
 
@@ -67,8 +67,8 @@ class Recipe:
 
     def layouts(self, backend: str, p: int) -> Iterator[Layout]:
         """The layouts that are exact for p and that the back end may use."""
-        kind = "scalar" if self.lanes == 1 else "avx2"
-        usable = cpu.TUNED if self.lanes == 1 else ("avx2",)
+        kind = LANE_KINDS[self.lanes]
+        usable = cpu.TUNED[: cpu.TUNED.index(kind) + 1] if self.lanes > 1 else cpu.TUNED
         if backend in usable and p % 2 and (layout := signed_layout(kind, self.weights(), p)):
             yield layout
         if self.lanes == 1:
@@ -135,7 +135,7 @@ class Source:
     def load(self, backend: str, p: int) -> Kernel:
         parameters = self.parameters(p)
         # Left to itself, the compiler vectorises sums of scalar limbs, and stalls on the loads.
-        flags = (*cpu.COMPILER_FLAGS[backend], "-fno-tree-vectorize")
+        flags = (*cpu.COMPILER_FLAGS[backend], "-fno-tree-vectorize", "-Wno-psabi")
         return Kernel(
             load_library(f"{self.recipe.name}-{self.layout}", self.text, flags), parameters
         )

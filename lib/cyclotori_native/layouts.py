@@ -10,15 +10,17 @@ from cyclotori_native.lowering import Operation, Weights
 
 # For each kind of signed limb: the bits of a limb and of a column, and the most limbs. Past that
 # count, unrolled products outgrow the instruction cache and GMP is faster.
-_SIGNED = {"scalar": (64, 128, 12), "avx2": (32, 64, 34)}
+_SIGNED = {"scalar": (64, 128, 12), "avx2": (32, 64, 34), "ifma": (64, 64, 40)}
+_IFMA_BITS = 52
+LANE_KINDS = {1: "scalar", 3: "avx2", 6: "ifma"}
 
 
 @dataclass(frozen=True)
 class Layout:
     """`count` limbs of `bits` bits.
 
-    The kinds are `scalar` and `avx2` (signed limbs, limbs.h), and `adx`, `gmp` and `division`
-    (full words, words.h). All but the last use Montgomery's form.
+    The kinds are `scalar`, `avx2` and `ifma` (signed limbs, limbs.h), and `adx`, `gmp` and
+    `division` (full words, words.h). All but the last use Montgomery's form.
     """
 
     kind: str
@@ -42,7 +44,7 @@ class Layout:
     @property
     def wide_size(self) -> int:
         """At least the bytes of an unreduced product."""
-        return self.count * {"scalar": 32, "avx2": 64}.get(self.kind, 16)
+        return self.count * {"scalar": 32, "avx2": 64, "ifma": 128}.get(self.kind, 16)
 
     def __str__(self) -> str:
         return f"{self.kind}-{self.count}x{self.bits}"
@@ -55,6 +57,7 @@ class Layout:
                 f"#define CT_LIMB_BITS {self.bits}\n"
                 f'#include "prime_field/{self.kind}.h"\n'
                 '#include "prime_field/limbs.h"\n'
+                f'#include "prime_field/{"halves" if self.kind == "ifma" else "columns"}.h"\n'
             )
         if self.kind == "adx":
             return text + '#include "prime_field/words.h"\n' + adx.operations(self.count)
@@ -68,12 +71,15 @@ class Layout:
         per_product, per_call, per_sum = {
             "scalar": (1.75, 0, 0.45),
             "avx2": (0.62 if n <= 6 else 0.85, 0, 0.4),
+            "ifma": (1.2, 10, 0.6),
             "adx": (1.2, 8, 2.2),
         }.get(self.kind, (1.6, 25, 2.5))
         if operation.op in ("mul", "square"):
             return per_product * n * n * (1 if operation.op == "mul" else 0.7) + per_call
         if operation.op == "reduce":
             return per_product * n * n + 3 * n + per_call
+        if operation.op == "settle":
+            return 6 * per_sum * n + per_call
         if operation.op in ("input", "constant", "invert"):
             return 0
         return per_sum * n * (1.7 if operation.wide else 1) + per_call / 2
@@ -86,7 +92,16 @@ def limbs_fit(layout: Layout, weights: Weights) -> bool:
     are at most weights.factor h. A column on its way through a reduction holds at most
     weights.reduction N h^2 from the input and N h^2 from qp, then h for rounding, and a carry that
     is at most the column before it over 2^W.
+
+    With IFMA, h = 2^(W+1). Each product adds to a column 2N halves and a correction for two signs,
+    the reduction 2N + 2 more halves, and fp_settle takes off a limb of p for each unit of weight.
     """
+    if layout.kind == "ifma":
+        halves = weights.terms * (2 * layout.count + 3) + 2 * layout.count + 3
+        return (
+            layout.bits == _IFMA_BITS
+            and max(halves, 4 * weights.factor + 8) < 1 << 63 - layout.bits
+        )
     limb_bits, column_bits, _ = _SIGNED[layout.kind]
     half = 1 << layout.bits - 1
     carry = (1 << column_bits - 1 - layout.bits) + 1
@@ -98,8 +113,14 @@ def values_fit(layout: Layout, weights: Weights, p: int) -> bool:
     """Whether every reduction returns a value below p, given operands of at most p.
 
     The result is (c + qp)/R, with |c| <= weights.reduction p^2 and |q| < R 2^(W-1)/(2^W - 1). With
-    4p <= R, the top limb of such a value is within 2^(W-1) like the others.
+    4p <= R, the top limb of such a value is within 2^(W-1) like the others. fp_settle needs 16 bits
+    of p in its two top limbs, and with IFMA a factor must stay below R/2.
     """
+    has_head = layout.count > 1 and p.bit_length() >= (layout.count - 2) * layout.bits + 16
+    if weights.settles and not (has_head and weights.factor < 1 << 11):
+        return False
+    if layout.kind == "ifma" and 2 * weights.factor * p >= layout.radix:
+        return False
     quotient = Fraction(1 << layout.bits - 1, (1 << layout.bits) - 1)
     return 4 * p <= layout.radix and Fraction(weights.reduction * p, layout.radix) + quotient < 1
 
@@ -119,7 +140,7 @@ def word_layouts(backend: str, p: int) -> Iterator[Layout]:
     count = word_count(p)
     if backend == "flint" or p % 2 == 0:
         yield Layout("division", count)
-    elif backend == "avx2" and 2 <= count <= adx.MOST_WORDS:
+    elif backend in ("ifma", "avx2") and 2 <= count <= adx.MOST_WORDS:
         yield Layout("adx", count)
     else:
         yield Layout("gmp", count)

@@ -36,6 +36,9 @@ class Weights(NamedTuple):
 
     factor: int
     reduction: int
+    terms: int = 1
+    """The most products in the input of a reduction, with none cancelled."""
+    settles: bool = False
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,7 @@ class _Lowerer:
         self.factor_weight = 1
         self.reduction_weight = 1
         self.refreshes = 0
+        self.terms: list[int] = []
 
     def weight(self, value: int) -> int:
         return max(sum(map(abs, form.values())) for form in self.forms[value])
@@ -93,6 +97,8 @@ class _Lowerer:
     def emit(self, op: str, *args: int, data: Any = None, wide: bool = False) -> int:
         self.forms.append(self.lane_forms(op, args, data))
         self.operations.append(Operation(op, args, data, wide))
+        counts = [self.terms[arg] for arg in args] if wide and op not in ("mul", "square") else []
+        self.terms.append(max(counts) if op == "shuffle" and counts else sum(counts) or 1)
         return len(self.operations) - 1
 
     def constant(self, value: int) -> int:
@@ -162,6 +168,12 @@ class _Lowerer:
         value = self.narrow(value)
         return self.refresh(value) if self.weight(value) > 1 else value
 
+    def settle(self, value: int) -> int:
+        if self.is_wide(value) or self.limit is None:
+            return self.narrow(value)
+        self.factor_weight = max(self.factor_weight, self.weight(value))
+        return self.emit("settle", value)
+
     def step(self, step: Step, args: list[int]) -> int:
         if step.op in ("input", "constant"):
             return self.emit(step.op, data=step.data)
@@ -169,6 +181,8 @@ class _Lowerer:
             return self.product(*args)
         if step.op == "scale":
             return self.scale(args[0], step.data)
+        if step.op == "settle":
+            return self.settle(args[0])
         if step.op == "invert":
             return self.emit("invert", self.reduced(args[0]))
         return self.linear(step.op, *args, data=step.data)
@@ -187,5 +201,8 @@ def lower(program: Program, limit: int | None, loose: bool = False) -> Lowered:
         values.append(lowerer.step(step, [values[arg] for arg in step.args]))
     finish = lowerer.narrow if loose else lowerer.reduced
     outputs = tuple(finish(values[output]) for output in program.outputs)
-    weights = Weights(lowerer.factor_weight, lowerer.reduction_weight)
+    settles = any(operation.op == "settle" for operation in lowerer.operations)
+    weights = Weights(
+        lowerer.factor_weight, lowerer.reduction_weight, max(lowerer.terms, default=1), settles
+    )
     return Lowered(tuple(lowerer.operations), outputs, weights, lowerer.refreshes)

@@ -19,8 +19,11 @@ class Step(NamedTuple):
     mul       2
     square    1
     invert    1
+    settle    1
     shuffle   2       for each lane, a lane of the two operands laid end to end
     ========  ======  ==========================================================
+
+    `settle` changes no value. It asks a kernel for a reduced one.
     """
 
     op: str

@@ -14,7 +14,7 @@ from cyclotori_native.kernel import Call, from_words, to_words, word_count
 from cyclotori_native.layouts import Layout, limbs_fit, signed_layout, values_fit
 from cyclotori_native.lowering import Weights, lower
 
-BEST = next(name for name in cpu.available_backends() if name != "ifma")
+BEST = cpu.available_backends()[0]
 
 
 def mixed(a, b, c):
@@ -120,7 +120,7 @@ def test_signed_limbs_at_the_largest_prime_that_they_admit(function, bits):
     ids=str,
 )
 def test_full_words_at_both_ends_of_their_range(layout):
-    if layout.kind == "adx" and BEST != "avx2":
+    if layout.kind == "adx" and BEST not in ("ifma", "avx2"):
         pytest.skip("this processor has no ADX")
     top = 1 << 64 * layout.count
     for p in (previous_prime(top), previous_prime((top >> 64) * 20)):
@@ -137,8 +137,8 @@ def test_a_long_formula_is_cut_into_blocks():
 
 def test_weights_see_cancellation():
     karatsuba = trace(lambda a, b, c, d: ((a + b) * (c + d) - a * c - b * d,), 4)
-    assert lower(karatsuba, 8).weights == Weights(factor=2, reduction=2)
-    assert [recipe.weights() for recipe in sextic_recipes(5)] == [Weights(6, 9)] * 2
+    assert lower(karatsuba, 8).weights == Weights(factor=2, reduction=2, terms=3)
+    assert {recipe.weights()[:2] for recipe in sextic_recipes(5)} == {(6, 9)}
 
 
 def test_bounds_refuse_what_could_overflow():

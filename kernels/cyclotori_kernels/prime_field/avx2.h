@@ -4,6 +4,7 @@
 #include <immintrin.h>
 
 #define CT_LANES 3
+#define CT_BALANCED 1
 #define CT_REGISTER_LIMBS 10
 #define CT_ABREAST (CT_LIMBS > 6 ? 2 : 1)
 
@@ -36,6 +37,11 @@ CT_INLINE column limb_widen(limb a)
 CT_INLINE column column_shift(column c)
 {
     return c >> CT_LIMB_BITS;
+}
+
+CT_INLINE limb limb_shift(limb a, int down)
+{
+    return (limb) _mm256_srai_epi32((__m256i) a, down);
 }
 
 /* -1/p in the position that limb_quotient wants. */

@@ -6,6 +6,7 @@
 #define CT_REGISTER_LIMBS CT_LIMBS
 #define CT_ABREAST 1
 #define CT_COLUMN_BIAS 0
+#define CT_BALANCED 1
 
 typedef uint64_t limb;
 typedef ct_u128 column;
@@ -26,6 +27,11 @@ CT_INLINE column limb_widen(limb a)
 CT_INLINE column column_shift(column c)
 {
     return (column) ((ct_i128) c >> CT_LIMB_BITS);
+}
+
+CT_INLINE limb limb_shift(limb a, int down)
+{
+    return (limb) ((int64_t) a >> down);
 }
 
 /* -1/p in the position that limb_quotient wants. */
