@@ -22,6 +22,7 @@ SUBPACKAGES = [
     "fields",
     "security",
     "tori",
+    "pairing",
     "amns",
     "characters",
     "protocols",

@@ -26,6 +26,7 @@ from cyclotori import (
     NormalBasisField,
     Schnorr,
     Table,
+    TargetGroup,
     Torus,
     find_subgroup,
     generate_parameters,
@@ -44,7 +45,7 @@ from cyclotori.timing.benchmark import (
     trace_calls,
 )
 from cyclotori.timing.compression import theta_calls
-from cyclotori_experiments import primes
+from cyclotori_experiments import mcl, primes
 from cyclotori_native import cpu
 from cyclotori_native.cache import load_library
 from cyclotori_native.clock import Job
@@ -61,6 +62,7 @@ class Contest(NamedTuple):
     peers: dict[tuple[str, str], Any]
     our_scale: float = 1  # from the time of one of our inputs to the figure reported
     peer_scale: float = 1
+    has_target: bool = True  # not against a stand-in for a peer that is absent
     is_long: bool = False  # each side runs just once
 
 
@@ -246,6 +248,23 @@ def _time_once(job: Job) -> float:
     return time.process_time_ns() - start
 
 
+def _target_power(name: str) -> Contest:
+    group = TargetGroup(name)
+    ours, exponents = _prompt_powers(group), random_exponents(group._order)
+    if name == "BLS12-381" and (jobs := mcl.power_jobs(group, distinct_bases(group), exponents)):
+        return Contest(group.backend(), ours, jobs)
+    return _prompt_power(group)._replace(has_target=False)
+
+
+def _target_membership() -> Contest:
+    group: Any = TargetGroup("BLS12-381")
+    powers, bases = kernel_exponentiator(group), [g._value for g in distinct_bases(group)]
+    peer = list(map(powers.power_call, bases, random_exponents(group._order)))
+    return Contest(
+        group.backend(), list(map(group._fast_test.call, bases)), {("one power", "in C"): peer}
+    )
+
+
 def _power_case(n: int, q: int, l: int, target: float | None = None) -> Case:
     return Case("g ** e at the prompt", lambda: _prompt_power(Torus(n, q).subgroup(l)), target)
 
@@ -301,7 +320,13 @@ CASES = {
     "cubic-1024": _symbol_case(EisensteinArithmetic(), 1024, 0.5),
     "log-table-512": Case("logarithm in C", _table_logarithm, 1 / 1.2),
     "search-t30-32": Case("20 sets", _search, 20),
+    "gt-bls12-381": Case("g ** e at the prompt", partial(_target_power, "BLS12-381"), 1.1, 2),
+    "gt-membership": Case("membership in C", _target_membership, 2),
     # Other sizes and classes.
+    **{
+        f"gt-{name.lower()}": Case("g ** e at the prompt", partial(_target_power, name))
+        for name in ("BLS12-377", "BN254", "BN462")
+    },
     "quartic-4096": _symbol_case(GaussianArithmetic(), 4096),
     "amns-17-600": _extension_case(17, 600),
     "amns-64-1500": _extension_case(64, 1500),
@@ -360,7 +385,7 @@ def _row(name: str, seconds: float) -> list[Any]:
         *best,
         peer_ns,
         peer_ns / ns,
-        target if has_avx2 else None,
+        target if has_avx2 and contest.has_target else None,
     ]
 
 

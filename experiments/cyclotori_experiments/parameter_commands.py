@@ -1,4 +1,4 @@
-"""The commands generate, verify, export and parameters."""
+"""The commands generate, verify, export, parameters and vectors."""
 
 import argparse
 import re
@@ -8,7 +8,10 @@ from typing import Any, TextIO
 
 from sage.rings.integer import Integer
 
-from cyclotori import compare_parameters, export_parameters, named_parameters
+from cyclotori import TargetGroup, compare_parameters, export_parameters, named_parameters
+from cyclotori.pairing.curves import FAMILIES, NAMED
+from cyclotori.pairing.layouts import LAYOUTS
+from cyclotori.pairing.target import target_group
 from cyclotori.parameters import files
 from cyclotori.parameters.export import LANGUAGES
 from cyclotori.parameters.files import ParameterSet
@@ -130,6 +133,24 @@ def _parameters(options: argparse.Namespace) -> Outcome:
     return report, True
 
 
+def _vectors(options: argparse.Namespace) -> Outcome:
+    family, is_custom, seed = options.curve.upper().partition(":")
+    if is_custom and family in FAMILIES and (z := documents.parse_integer(seed)) is not None:
+        group = target_group(family, z, options.beta, options.xi)
+    elif is_custom or options.beta is not None or options.xi:
+        raise ValueError(
+            "a curve of your own is BN:SEED or BLS12:SEED, and only that takes a tower"
+        )
+    else:
+        group = TargetGroup(options.curve)
+    vectors = group.test_vectors(options.layout, options.seed)
+    if options.out:
+        write_whole(options.out, documents.text_of(vectors), overwrite=False)
+    elif not options.json:
+        print(documents.text_of(vectors), end="")
+    return vectors, True
+
+
 def add_commands(commands: Any, shared: argparse.ArgumentParser) -> None:
     search = argparse.ArgumentParser(add_help=False)
     search.add_argument("--count", type=int, default=1, help="how many sets")
@@ -190,3 +211,16 @@ def add_commands(commands: Any, shared: argparse.ArgumentParser) -> None:
     )
     named.add_argument("--out", type=Path, metavar="FILE", help="save the named sets there")
     named.set_defaults(run=_parameters)
+
+    vectors = commands.add_parser(
+        "vectors", parents=[shared], help="test vectors for a pairing's target group"
+    )
+    vectors.add_argument(
+        "curve", metavar="CURVE", help=f"{', '.join(NAMED)}; or BN:SEED, BLS12:SEED"
+    )
+    vectors.add_argument("--layout", "--format", choices=LAYOUTS, default="gnark", type=str.lower)
+    vectors.add_argument("--beta", type=_integer, help="u^2, for a curve of your own")
+    vectors.add_argument("--xi", type=_integer, nargs=2, metavar=("A", "B"), help="v^3 = A + Bu")
+    vectors.add_argument("--seed", type=_seed, default=0, help="for the random elements")
+    vectors.add_argument("--out", type=Path, metavar="FILE", help="by default, standard output")
+    vectors.set_defaults(run=_vectors)

@@ -26,6 +26,7 @@ from cyclotori.formulas.certificate import Certificate
 from cyclotori.formulas.cost import Cost
 from cyclotori.formulas.formula import CompiledFormula, Formula
 from cyclotori.formulas.generic_torus import GenericTorus
+from cyclotori.pairing.target import TargetGroup
 from cyclotori.parameters.export import export_parameters
 from cyclotori.parameters.files import load_parameters, save_parameters
 from cyclotori.parameters.generation import SearchExhausted, generate_parameters
@@ -101,6 +102,7 @@ __all__ = [
     "StableBijection",
     "Subgroup",
     "Table",
+    "TargetGroup",
     "Torus",
     "TraceDiffieHellman",
     "WeilRestriction",

@@ -13,7 +13,10 @@ typedef enum {
     STORE,    /* tape position target = register a */
     MULTIPLY, /* register target = register a times (register b)^(p^n) */
     AFFINE,   /* n residues from target = the rows that start at data + a */
-    DIVIDE    /* n residues from target = those from a over the one at b; zeros if that is zero */
+    DIVIDE,   /* n residues from target = those from a over the one at b; zeros if that is zero */
+    ENTER,    /* register target = register a, as an accumulator */
+    SQUARE,   /* register target = the accumulator a, which lies in the group, squared n times */
+    LEAVE     /* register target = the accumulator a, as a working element */
 } opcode;
 
 typedef struct {
@@ -121,6 +124,16 @@ CT_ENTRY(ct_run, circuit, self)
             memcpy(registers + step->target * size, registers + step->a * size, size);
             group->multiply(registers + step->target * size, factor, group);
             break;
+        case ENTER:
+        case SQUARE:
+        case LEAVE: {
+            void *r = memcpy(registers + step->target * size, registers + step->a * size, size);
+            for (size_t i = 0; i < step->n; i++)
+                group->square(r, group);
+            if (step->op != SQUARE && group->enter)
+                (step->op == ENTER ? group->enter : group->leave)(r, group);
+            break;
+        }
         case AFFINE: {
             const uint64_t *row = data + step->a;
             for (size_t i = step->target; i < step->target + step->n; i++)

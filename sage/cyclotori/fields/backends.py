@@ -28,13 +28,14 @@ def flint_arithmetic(field: Any) -> KernelArithmetic:
     return KernelArithmetic(field, "flint", Kernel(library, parameters))
 
 
-def _generated(
+def generated_arithmetic(
     field: Any, backend: str, recipes: Sequence[Recipe], change: Any = None
 ) -> KernelArithmetic:
     p = int(field.characteristic())
-    return KernelArithmetic(
-        field, backend, best_source(recipes, backend, p).load(backend, p), change
-    )
+    source = best_source(recipes, backend, p)
+    if backend == "ifma" and source.layout.kind != "ifma":
+        backend = "avx2"
+    return KernelArithmetic(field, backend, source.load(backend, p), change)
 
 
 def has_tower(p: int) -> bool:
@@ -55,11 +56,13 @@ def tower_arithmetic(p: int, backend: str) -> KernelArithmetic:
     normal, z = tower_bases(p)
     basis = [b * z ** (half + lane) for half in (0, 3) for b in normal for lane in range(3)]
     recipe = tower_recipe(p % 9, quintic.PLACE[p % 11], lanes)
-    return _generated(z.parent(), backend, [recipe], LinearMap(list(map(coordinates, basis)), p))
+    return generated_arithmetic(
+        z.parent(), backend, [recipe], LinearMap(list(map(coordinates, basis)), p)
+    )
 
 
-def _best(
-    field: Any, requested: str | None, tuned: Callable[[str], Arithmetic | None]
+def best_arithmetic(
+    field: Any, requested: str | None, tuned: Callable[[str], Arithmetic | None], best: str = "avx2"
 ) -> Arithmetic:
     """On the requested back end, or the best below it."""
 
@@ -67,12 +70,12 @@ def _best(
         may_tune = backend in cpu.TUNED and field.characteristic() > 2
         return (tuned(backend) if may_tune else None) or flint_arithmetic(field)
 
-    return compiled_or_none(build, requested) or SageArithmetic(field)
+    return compiled_or_none(build, requested, best) or SageArithmetic(field)
 
 
 def field_arithmetic(field: Any, requested: str | None) -> Arithmetic:
     """For the whole of a Sage field."""
-    return _best(field, requested, lambda backend: word_arithmetic(field, backend))
+    return best_arithmetic(field, requested, lambda backend: word_arithmetic(field, backend))
 
 
 def torus_arithmetic(n: int, p: int, k: int, requested: str | None) -> Arithmetic:
@@ -82,11 +85,11 @@ def torus_arithmetic(n: int, p: int, k: int, requested: str | None) -> Arithmeti
     def tuned(backend: str) -> Arithmetic | None:
         if (n, k) == (2, 1):
             c, b, _ = default_modulus(p, 2)
-            return _generated(field, backend, quadratic_recipes(b, c))
+            return generated_arithmetic(field, backend, quadratic_recipes(b, c))
         if (n, k) == (6, 1) and p % 9 in (2, 5):
-            return _generated(field, backend, sextic_recipes(p % 9))
+            return generated_arithmetic(field, backend, sextic_recipes(p % 9))
         if arithmetic := word_arithmetic(field, backend):
             return arithmetic
         return tower_arithmetic(p, backend) if n * k == 30 and n % 6 == 0 and has_tower(p) else None
 
-    return _best(field, requested, tuned)
+    return best_arithmetic(field, requested, tuned)

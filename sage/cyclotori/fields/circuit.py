@@ -49,6 +49,21 @@ class Builder:
         """a b^(p^k)."""
         return self._into_register(Opcode.MULTIPLY, a, b, k % self.arithmetic.degree)
 
+    def cyclotomic_power(self, a: Register, digits: Sequence[int], inverse: int) -> Register:
+        """For a in the arithmetic's group, where a^(p^inverse) = 1/a. The exponent has a leading
+        1 above these digits, which are -1, 0 or 1, the lowest first."""
+        power, owed = self._into_register(Opcode.ENTER, a), 0
+        for digit in reversed(digits):
+            owed += 1
+            if digit:
+                power = self._into_register(Opcode.SQUARE, power, n=owed)
+                power, owed = self.multiply(power, a, inverse * (digit < 0)), 0
+        return self._into_register(Opcode.LEAVE, self._into_register(Opcode.SQUARE, power, n=owed))
+
+    def store_all(self, registers: Sequence[Register]) -> Vector:
+        stored = list(map(self.store, registers))
+        return range(stored[0].start, stored[-1].stop)
+
     def divide(self, vector: Vector, scalar: Vector) -> Vector:
         """The vector over a vector of length one, or zeros if that is zero."""
         return self._onto_tape(len(vector), Opcode.DIVIDE, vector.start, scalar.start)

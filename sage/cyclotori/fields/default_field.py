@@ -57,18 +57,19 @@ def default_modulus(p: int, degree: int) -> tuple[int, ...]:
     return next(f for f in monic if f[0] and is_irreducible(f, p))
 
 
-def field_with_modulus(p: int, modulus: Sequence[int]) -> Any:
+def field_with_modulus(p: int, modulus: Sequence[int], name: str | None = None) -> Any:
     """F_p[z]/(modulus), for a modulus that is known to be irreducible."""
     base, degree = prime_field(p), len(modulus) - 1
     if degree == 1:
         return base
+    name = name or f"z{degree}"
     options = {"modulus": base["x"](list(modulus)), "check_irreducible": False}
     if p.bit_length() <= _PROVED_BITS:
-        return GF((p, degree), f"z{degree}", **options)
-    field = GF((p, degree), f"z{degree}", proof=False, check_prime=False, **options)
+        return GF((p, degree), name, **options)
+    field = GF((p, degree), name, proof=False, check_prime=False, **options)
     # Otherwise Sage builds GF(p) again, with a proof, to list or to hash an element.
     field.prime_subfield = field.base_ring
-    field.polynomial_ring = lambda variable_name=None: base[variable_name or f"z{degree}"]
+    field.polynomial_ring = lambda variable_name=None: base[variable_name or name]
     return field
 
 

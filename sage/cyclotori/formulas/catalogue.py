@@ -1,6 +1,6 @@
 """The toolkit's own formulas by name, each with the statement that it satisfies."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache, partial
 from typing import Any, overload
 
@@ -8,37 +8,12 @@ from sage.rings.integer_ring import ZZ
 from sage.rings.polynomial.polynomial_ring_constructor import PolynomialRing
 
 from cyclotori.formulas import quadratic, quintic, sextic, sextic_lanes, traces
-from cyclotori.formulas.certificate import Certificate, common_ring
-from cyclotori.formulas.formula import Formula
 from cyclotori.formulas.generic_torus import GenericTorus
 from cyclotori.formulas.lanes import on_scalars
+from cyclotori.formulas.named import NamedFormula
+from cyclotori.formulas.pairing_statements import generic_formulas
 from cyclotori.formulas.quadratic_power_basis import QuadraticModel
 from cyclotori.support import arguments
-
-
-class NamedFormula(Formula):
-    """A formula that knows its target, and the relations under which it meets it."""
-
-    def __init__(
-        self,
-        name: str,
-        function: Callable[..., Any],
-        target: Any,
-        modulo: Sequence[Any] = (),
-    ) -> None:
-        self._target, self._modulo = list(target), list(modulo)
-        super().__init__(function, common_ring(self._target).ngens(), name)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return named_formulas, (self._name,)
-
-    def target(self) -> list[Any]:
-        """Return what the outputs are, as polynomials in the inputs."""
-        return list(self._target)
-
-    def certificate(self) -> Certificate:
-        """Prove the formula."""
-        return self.prove(self._target, self._modulo)
 
 
 def _quadratic(basis: str, torus: GenericTorus, xtr: traces.TraceFormulas) -> list[NamedFormula]:
@@ -199,10 +174,11 @@ def _catalogue() -> dict[str, NamedFormula]:
         *_sextic(),
         *_sextic_kernel(),
         *_quintic(),
+        *generic_formulas(),
         *quadratic_kernel(1, 1, "t2-kernel-omega"),
         *quadratic_kernel(0, 1, "t2-kernel-i"),
     ]
-    return {formula._name: formula for formula in formulas}
+    return {formula._name: formula._found_by(named_formulas) for formula in formulas}
 
 
 @overload

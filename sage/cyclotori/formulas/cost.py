@@ -50,6 +50,8 @@ def count(program: Program) -> Cost:
             reduced.update(args)
             if op != "invert":
                 wide.add(position)
+        elif op == "settle":
+            reduced.update(args)
         elif args:
             if wide.intersection(args):
                 wide.add(position)

@@ -37,13 +37,19 @@ class Lanes:
     def __neg__(self) -> "Lanes":
         return Lanes(-value for value in self.values)
 
+    def shuffle(self, other: "Lanes", *lanes: int) -> "Lanes":
+        """These lanes of the two vectors laid end to end."""
+        return Lanes((self.values + other.values)[lane] for lane in lanes)
+
     def pick(self, *lanes: int) -> "Lanes":
-        return Lanes(self.values[lane] for lane in lanes)
+        return self.shuffle(self, *lanes)
 
     def blend(self, other: "Lanes", *lanes: int) -> "Lanes":
         """These values, but with those of `other` in the given lanes."""
-        pairs = enumerate(zip(self.values, other.values))
-        return Lanes(theirs if lane in lanes else ours for lane, (ours, theirs) in pairs)
+        return self.shuffle(other, *(i + len(self) * (i in lanes) for i in range(len(self))))
+
+    def __len__(self) -> int:
+        return len(self.values)
 
 
 def on_scalars(function: Callable[..., Any], lanes: int) -> Callable[..., tuple[Any, ...]]:
@@ -54,3 +60,53 @@ def on_scalars(function: Callable[..., Any], lanes: int) -> Callable[..., tuple[
         return tuple(value for vector in function(*vectors) for value in vector.values)
 
     return flattened
+
+
+def settle(value: Any) -> Any:
+    """The same value. A kernel reduces it here, by the cheapest means, so that its sums stay
+    light."""
+    if isinstance(value, Lanes):
+        return type(value)(map(settle, value.values))
+    return value.settled() if hasattr(value, "settled") else value
+
+
+class Halves(Lanes):
+    """Six lanes as two vectors of three. Moving a whole half costs nothing."""
+
+    def _apply(self, operation: Callable[[Any, Any], Any], other: Any) -> "Halves":
+        return Halves(
+            super()
+            ._apply(operation, (other[:3], other[3:]) if isinstance(other, tuple) else other)
+            .values
+        )
+
+    def __len__(self) -> int:
+        return 6
+
+    def __neg__(self) -> "Halves":
+        return Halves(-half for half in self.values)
+
+    def shuffle(self, other: Lanes, *lanes: int) -> "Halves":
+        vectors = (*self.values, *other.values)
+
+        def gather(wanted: tuple[int, ...]) -> Any:
+            first, *others = dict.fromkeys(lane // 3 for lane in wanted)
+            result, places = vectors[first], [lane % 3 for lane in wanted]
+            for source in others:
+                taken = (
+                    lane % 3 + 3 if lane // 3 == source else at for lane, at in zip(wanted, places)
+                )
+                result, places = result.shuffle(vectors[source], *taken), [0, 1, 2]
+            return result if places == [0, 1, 2] else result.pick(*places)
+
+        return Halves([gather(lanes[:3]), gather(lanes[3:])])
+
+
+def on_halves(function: Callable[..., Any]) -> Callable[..., tuple[Any, ...]]:
+    """A function on six lanes, taking and returning each vector as two of three lanes."""
+
+    def halved(*values: Any) -> tuple[Any, ...]:
+        vectors = (Halves(values[at : at + 2]) for at in range(0, len(values), 2))
+        return tuple(half for vector in function(*vectors) for half in vector.values)
+
+    return halved

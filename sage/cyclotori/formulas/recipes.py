@@ -1,11 +1,12 @@
 """Which formulas go into which kernel. Each is proved in catalogue.py."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from cyclotori.formulas import sextic_lanes
-from cyclotori.formulas.lanes import on_scalars
+from cyclotori.formulas.dodecic import Dodecic
+from cyclotori.formulas.lanes import on_halves, on_scalars
 from cyclotori.formulas.quadratic_power_basis import QuadraticModel
 from cyclotori.formulas.quintic import over_quintic
 from cyclotori.formulas.tracer import trace
@@ -114,6 +115,36 @@ def tower_recipe(residue: int, places: int, lanes: int) -> Recipe:
         lanes=lanes,
         weight_limit=16,
     )
+
+
+_FORMS: dict[int, Function] = {6: partial, 3: on_halves, 1: partial(on_scalars, lanes=6)}
+
+
+@lru_cache(maxsize=16)
+def dodecic_recipes(
+    beta: int, xi: tuple[int, int], constants: tuple[Any, ...], backend: str
+) -> list[Recipe]:
+    """T_12 in a tower, on the back end's vectors and on scalars. constants[k] are for p^k."""
+    tower = Dodecic(beta, xi)
+    conjugates = [
+        tower.invert if k == 6 else partial(tower.conjugate, constants[k], k % 2 == 1)
+        for k in range(1, 12)
+    ]
+    return [
+        group_recipe(
+            "t12",
+            conjugates=list(map(form, conjugates)),
+            checked=[form(conjugates[k - 1]) for k in (1, 2, 6)],  # the others differ in constants
+            square=form(tower.scaled_square),
+            prepare=form(tower.prepare),
+            multiply=form(tower.multiply),
+            scaling=(form(tower.enter), form(tower.leave)),
+            lanes=lanes,
+            weight_limit=1024,
+        )
+        for lanes, form in _FORMS.items()
+        if lanes <= {"ifma": 6, "avx2": 3}.get(backend, 1)
+    ]
 
 
 def _trace_identity(formulas: TraceFormulas) -> Routine:

@@ -78,7 +78,7 @@ class Symbol:
     def __mul__(self, other: Any) -> Any:
         if other is self:
             return self.tape.record("square", self)
-        if isinstance(other, Symbol) or _fraction(other).denominator != 1:
+        if isinstance(other, Symbol | tuple) or _fraction(other).denominator != 1:
             return self.tape.record("mul", self, self.tape.symbol(other))
         factor = int(other)
         if factor == 0:
@@ -110,6 +110,12 @@ class Symbol:
         for bit in f"{exponent:b}"[1:]:
             power = power * power * self if bit == "1" else power * power
         return power
+
+    def settled(self) -> "Symbol":
+        return self.tape.record("settle", self)
+
+    def shuffle(self, other: "Symbol", *lanes: int) -> "Symbol":
+        return self.tape.record("shuffle", self, other, data=lanes)
 
     def pick(self, *lanes: int) -> "Symbol":
         return self.tape.record("shuffle", self, self, data=lanes)
@@ -156,6 +162,7 @@ def evaluate(
         "mul": lambda _, a, b: a * b,
         "square": lambda _, a: a * a,
         "invert": lambda _, a: ~a,
+        "settle": lambda _, a: a,
     }
     results: list[Any] = []
     for op, args, data in program.steps:

@@ -37,7 +37,8 @@ def _values(given: ParameterSet) -> dict[str, Any]:
         except ValueError as error:
             raise ValueError(f"{given.label}: {error}") from None
         modulus = [int(c) - p * (2 * int(c) > p) for c in field.modulus()]
-        return given.values | {"p": p, "modulus": modulus, "generator": generator}
+        numbers = {key: given.values[key] for key in "nql"}
+        return numbers | {"p": p, "modulus": modulus, "generator": generator}
     system = subject.system() if isinstance(subject, AMNSExtension) else subject
     values = {key: given.values[key] for key in ("p", "E", "gamma", "rho", "phi_log2", "additions")}
     values |= {"centred": int(system.quotient() == "centred"), "basis": system._lattice.rows}

@@ -8,6 +8,8 @@ from typing import Any
 from cyclotori.amns.extension import MAX_ALPHA, MAX_EXTENSION, METHODS, AMNSExtension
 from cyclotori.amns.lattice import MAX_DEGREE, MAX_WORD
 from cyclotori.amns.system import AMNS, QUOTIENTS
+from cyclotori.pairing.curves import FAMILIES, MAX_SEED_BITS
+from cyclotori.pairing.target import TargetGroup, target_group
 from cyclotori.support import arguments, documents
 from cyclotori.support.documents import Fields, decimal
 from cyclotori.support.files import write_whole
@@ -47,6 +49,15 @@ def torus_record(n: int, q: int, l: int) -> Record:
 
 
 def record_of(subject: Any) -> Record:
+    if isinstance(subject, TargetGroup):
+        family, seed, beta, xi = subject._description()
+        curve = {
+            "family": family,
+            "seed": decimal(seed),
+            "beta": decimal(beta),
+            "xi": list(map(decimal, xi)),
+        }
+        return torus_record(12, subject._torus._q, subject._order) | {"curve": curve}
     if isinstance(subject, CyclicGroup):
         return torus_record(subject._torus._n, subject._torus._q, subject._order)
     if isinstance(subject, AMNSExtension):
@@ -89,7 +100,18 @@ def _torus_values(fields: Fields) -> dict[str, Any]:
     n, q = _bounded(fields, "n", 1, arguments.MAX_DEGREE), _long(fields, "q", arguments.MAX_Q_BITS)
     if n * q.bit_length() > arguments.MAX_FIELD_BITS:
         raise fields.error("q", f"makes a field above the limit of {arguments.MAX_FIELD_BITS} bits")
-    return {"n": n, "q": q, "l": _long(fields, "l", MAX_ORDER_BITS)}
+    values: dict[str, Any] = {"n": n, "q": q, "l": _long(fields, "l", MAX_ORDER_BITS)}
+    if "curve" in fields:
+        curve = Fields(fields.entries["curve"], f'{fields.place}, "curve"')
+        if len(xi := curve.integers("xi")) != 2:
+            raise curve.error("xi", "must have two entries")
+        values["curve"] = {
+            "family": curve.text("family", FAMILIES),
+            "seed": _long(curve, "seed", MAX_SEED_BITS, is_signed=True),
+            "beta": curve.integer("beta"),
+            "xi": xi,
+        }
+    return values
 
 
 def _system_values(fields: Fields) -> dict[str, Any]:
@@ -162,6 +184,11 @@ def read_file(path: Any) -> list[ParameterSet]:
 def object_of(given: ParameterSet) -> Any:
     values = dict(given.values)
     try:
+        if "curve" in values:
+            group = target_group(**values.pop("curve"))
+            if values != {"n": 12, "q": group._torus._q, "l": group._order}:
+                raise ValueError("n, q and l are not those of the curve's seed")
+            return group
         if given.kind == "torus":
             return Torus(values["n"], values["q"]).subgroup(values["l"])
         field, make = values.pop("extension", None), AMNS

@@ -41,6 +41,10 @@ def encode_public_key(g: GroupElement, y: Any, compressed: bool = False) -> byte
         raise TypeError(f"g must be an element of a subgroup, not {arguments.brief(g)}")
     group = g.parent()
     torus, field, y = group.ambient(), group._arithmetic, group._member(y, "y")
+    if torus._model_numbers():
+        raise ValueError(
+            "this format names no tower; send a target group's elements by pack or to_bytes"
+        )
     _check_order(group._order)
     _check_key(g, y)
     header = b"".join(

@@ -14,7 +14,28 @@ from cyclotori.support.progress import Progress
 _MOST_PROVED_BITS = 8192
 
 
-def _torus_problems(is_prime: Callable[[Any], bool], n: int, q: int, l: int) -> Iterator[str]:
+def _curve_problems(
+    given: tuple[int, ...], family: str, seed: int, beta: int, xi: list[int]
+) -> Iterator[str]:
+    if family == "BN":
+        q = int(pari.Pol([36, 36, 24, 6, 1])(seed))
+        made = 12, q, q - 6 * seed**2
+    else:
+        l = int(pari.polcyclo(12, seed))
+        made = 12, pari((seed - 1) ** 2 * l) / 3 + seed, l
+    if given != made:
+        yield "n, q and l are not those of the curve's seed"
+    elif pari.ispseudoprime(q := given[1]):
+        w = pari("x") * pari.Mod(1, q)
+        if not ((w**6 - xi[0]) ** 2 - beta * xi[1] ** 2).polisirreducible():
+            yield "the tower is reducible"
+
+
+def _torus_problems(
+    is_prime: Callable[[Any], bool], n: int, q: int, l: int, curve: Any = None
+) -> Iterator[str]:
+    if curve:
+        yield from _curve_problems((n, q, l), **curve)
     if not is_prime(pari(q).ispower()[1] if q > 3 else q):
         yield "q is not a prime or a power of one"
     if not is_prime(l):

@@ -8,8 +8,9 @@ from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from sage.rings.integer import Integer
 
 from cyclotori.protocols.scheme import KeyedScheme, hidden_integer
-from cyclotori.protocols.wire import Kind, as_bytes, frame, require_end, unframe
+from cyclotori.protocols.wire import Kind, frame, require_end, unframe
 from cyclotori.support import arguments
+from cyclotori.support.wire import as_bytes
 from cyclotori.tori import logarithms
 from cyclotori.tori.element import GroupElement
 

@@ -7,7 +7,8 @@ from typing import Any
 from sage.rings.integer import Integer
 
 from cyclotori.protocols.scheme import KeyedScheme
-from cyclotori.protocols.wire import Kind, Numbers, as_bytes, frame, require_end, unframe
+from cyclotori.protocols.wire import Kind, Numbers, frame, require_end, unframe
+from cyclotori.support.wire import as_bytes
 
 _MOST_DRAWS = 200
 

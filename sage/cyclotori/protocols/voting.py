@@ -17,10 +17,10 @@ from typing import Any
 from sage.rings.integer import Integer
 
 from cyclotori.protocols.scheme import KeyedScheme, Scheme, hidden_integer
-from cyclotori.protocols.wire import Kind, as_bytes
+from cyclotori.protocols.wire import Kind
 from cyclotori.support import arguments
 from cyclotori.support.progress import Progress
-from cyclotori.support.wire import number_bytes
+from cyclotori.support.wire import as_bytes, number_bytes
 from cyclotori.tori.element import GroupElement
 
 MAX_VOTERS = 2000

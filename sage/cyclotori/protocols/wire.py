@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from cyclotori.support.wire import number_bytes
+from cyclotori.support.wire import as_bytes, number_bytes
 from cyclotori.tori.chaining import Chain
 from cyclotori.tori.digits import Digits
 from cyclotori.tori.element import GroupElement
@@ -41,13 +41,6 @@ class Short(NamedTuple):
     elements: list[GroupElement]
     carried: int
     rest: bytes
-
-
-def as_bytes(data: Any, name: str) -> bytes:
-    if not isinstance(data, bytes | bytearray | memoryview):
-        remedy = "; encode the text first" * isinstance(data, str)
-        raise TypeError(f"{name} must be bytes, not {type(data).__name__}{remedy}")
-    return bytes(data)
 
 
 def frame(kind: Kind) -> bytes:
@@ -119,7 +112,9 @@ class Wire:
         """An integer below this travels free, as the first affine input."""
         self.scalars = Numbers(group._order)
         self._prefixes: dict[str, bytes] = {}
-        self._name = b"".join(map(number_bytes, (torus._n, torus._q, group._order)))
+        self._name = b"".join(
+            map(number_bytes, (torus._n, torus._q, group._order, *torus._model_numbers()))
+        )
 
     def short(self, elements: Sequence[GroupElement], carried: int | None = None) -> bytes:
         """Up to eight elements: a byte that marks those that escape, and then the digits."""

@@ -9,13 +9,18 @@ def number_bytes(x: int) -> bytes:
     return bytes([*(group | 128 for group in groups[:-1]), groups[-1]])
 
 
+def as_bytes(data: Any, name: str) -> bytes:
+    if not isinstance(data, bytes | bytearray | memoryview):
+        remedy = "; encode the text first" * isinstance(data, str)
+        raise TypeError(f"{name} must be bytes, not {type(data).__name__}{remedy}")
+    return bytes(data)
+
+
 class Header:
     """Reads the start of bytes whose first byte is their format's version."""
 
     def __init__(self, data: Any, version: int, writer: str) -> None:
-        if not isinstance(data, bytes | bytearray | memoryview):
-            raise TypeError(f"the data must be bytes, not {type(data).__name__}")
-        self.rest = memoryview(bytes(data))
+        self.rest = memoryview(as_bytes(data, "the data"))
         if (found := self.take(1)[0]) != version:
             raise ValueError(
                 f"the data has format version {found}, and this release reads version {version}; "

@@ -59,7 +59,7 @@ class LineChart:
         return field.to_stored(field.from_coordinates(from_words(v, field.words)))
 
 
-def _solve_for_c(ops: Builder, g: Vector, x: Any, origin: Any, span: Span, length: int) -> Vector:
+def solve_for_c(ops: Builder, g: Vector, x: Any, origin: Any, span: Span, length: int) -> Vector:
     """The first coordinates of c - origin, where g = (c + x)/(c + x'); zeros if g = 1."""
     field = ops.arithmetic
     other = frobenius(x, field.degree // 2)
@@ -68,7 +68,7 @@ def _solve_for_c(ops: Builder, g: Vector, x: Any, origin: Any, span: Span, lengt
     return ops.divide(ops.measure(quotient, lambda c: span.vector(c)[:length]), scalar)
 
 
-def _over_conjugate(ops: Builder, h: Register) -> Vector:
+def over_conjugate(ops: Builder, h: Register) -> Vector:
     """h/h', as h^2 over the norm hh', which lies in the subfield of half the degree."""
     half = ops.arithmetic.degree // 2
     quotient, scalar = ops.quotient(ops.multiply(h, h), ops.multiply(h, h, half), half)
@@ -83,10 +83,10 @@ class QuadraticChart:
         line = Span([z**0], scalars)
         self._one = arithmetic.to_stored(arithmetic.one)
         self.encode = Circuit(
-            arithmetic, lambda ops, g: _solve_for_c(ops, g, z, 0, line, scalars), 2 * scalars
+            arithmetic, lambda ops, g: solve_for_c(ops, g, z, 0, line, scalars), 2 * scalars
         )
         self.decode = Circuit(
-            arithmetic, lambda ops, c: _over_conjugate(ops, ops.combine(c, line.basis, z)), scalars
+            arithmetic, lambda ops, c: over_conjugate(ops, ops.combine(c, line.basis, z)), scalars
         )
 
     def compress(self, g: bytes) -> bytes:
@@ -126,7 +126,7 @@ class SexticChart:
         self._e = directions[2]
         self.encode = Circuit(
             arithmetic,
-            lambda ops, g: _solve_for_c(ops, g, self._x, self._origin, span, 2 * scalars),
+            lambda ops, g: solve_for_c(ops, g, self._x, self._origin, span, 2 * scalars),
             6 * scalars,
         )
         self.decode = Circuit(arithmetic, self._decoder, 2 * scalars)
@@ -168,7 +168,7 @@ class SexticChart:
             ],
             -(t * trace(self._origin) + t * t - n) * self._e,
         )
-        return _over_conjugate(ops, h)
+        return over_conjugate(ops, h)
 
     def compress(self, g: bytes) -> bytes:
         return self.encode(g)

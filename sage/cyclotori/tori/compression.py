@@ -12,7 +12,6 @@ from cyclotori.tori import packing, theta
 from cyclotori.tori.element import GroupElement
 from cyclotori_native.kernel import from_words, to_words
 
-_METHODS = ("default", "ceilidh")
 _CHECKED_AT_ONCE = 1 << 14
 
 
@@ -35,7 +34,9 @@ class Compression:
         return residues
 
     def _theta_map(self: Any, method: str | None) -> theta.Theta:
-        name = arguments.choice("default" if method is None else method, "the method", _METHODS)
+        name = arguments.choice(
+            "default" if method is None else method, "the method", self._torus._chart_lengths
+        )
         return self._torus._theta(None if name == "default" else name)
 
     def _require_rational(self: Any) -> None:
@@ -112,8 +113,9 @@ class Compression:
     ) -> tuple[GroupElement, tuple[Any, ...]]:
         """Return the element and the affine input that :meth:`theta` maps to ``w``."""
         field = self._arithmetic
-        residues = self._residues(w, "the coordinates", self.dimension() + self.surplus())
-        g, v = self._theta_map(method).backward(to_words(residues, field.words))
+        chart, length = self._theta_map(method), self._torus._chart_lengths[method or "default"]
+        residues = self._residues(w, "the coordinates", length or self.dimension() + self.surplus())
+        g, v = chart.backward(to_words(residues, field.words))
         return self(self._torus._wrap(field.from_stored(g))), self._symbols(
             from_words(v, field.words)
         )
@@ -141,16 +143,17 @@ class Compression:
             self._torus, [self._member(g, "an element")._value for g in listed], chain
         )
 
+    def _are_members(self: Any, values: list[Any]) -> bool:
+        """For elements of the torus."""
+        powers = self._torus._exponentiator(None).powers(values, [self._order] * len(values))
+        return all(power == self._arithmetic.one for power in powers)
+
     def _checked_members(self: Any, values: list[Any]) -> list[GroupElement]:
-        torus, one = self._torus, self._arithmetic.one
-        if self._order < torus._order:
-            for at in range(0, len(values), _CHECKED_AT_ONCE):
-                chunk = values[at : at + _CHECKED_AT_ONCE]
-                powers = torus._exponentiator(None).powers(chunk, [self._order] * len(chunk))
-                if any(power != one for power in powers):
-                    raise ValueError(
-                        "the data holds an element of the torus that is not in this subgroup"
-                    )
+        chunks = (
+            values[at : at + _CHECKED_AT_ONCE] for at in range(0, len(values), _CHECKED_AT_ONCE)
+        )
+        if self._order < self._torus._order and not all(map(self._are_members, chunks)):
+            raise ValueError("the data holds an element of the torus that is not in this subgroup")
         return list(map(self._wrap, values))
 
     def unpack(self: Any, data: bytes) -> list[GroupElement]:

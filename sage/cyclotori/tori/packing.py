@@ -17,7 +17,8 @@ CHAINS = ("sequential", "tree")
 
 
 def _tag(torus: Any) -> bytes:
-    return hashlib.sha256(f"{torus._n:x} {torus._q:x}".encode()).digest()[:2]
+    name = " ".join(f"{x:x}" for x in (torus._n, torus._q, *torus._model_numbers()))
+    return hashlib.sha256(name.encode()).digest()[:2]
 
 
 def _is_tree(torus: Any, tree: bool, elements: int) -> bool:

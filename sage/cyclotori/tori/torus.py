@@ -1,7 +1,7 @@
 """The torus T_n(F_q) and its subgroups."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from sage.misc.cachefunc import cached_method
 from sage.misc.functional import cyclotomic_polynomial
@@ -77,6 +77,9 @@ class Torus(UniqueRepresentation, CyclicGroup):
         next_probable_prime(q) is one
     """
 
+    _chart_lengths: ClassVar[dict[str, int | None]] = {"default": None, "ceilidh": None}
+    """The methods of compression, each with its number of symbols if that is not the usual one."""
+
     @staticmethod
     def __classcall__(cls: type, n: int, q: int, field: Any = None) -> "Torus":
         n = arguments.integer(n, "n", 1, arguments.MAX_DEGREE)
@@ -98,6 +101,10 @@ class Torus(UniqueRepresentation, CyclicGroup):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Torus, (self._n, self._q, self._user_field)
+
+    def _model_numbers(self) -> tuple[int, ...]:
+        """What stored bytes depend on, beside n and q."""
+        return ()
 
     def _q_text(self, power: str) -> str:
         p = Integer(self._p)  # Python will not print an int of more than 4300 digits

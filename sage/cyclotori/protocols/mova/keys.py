@@ -24,10 +24,10 @@ from cyclotori.protocols.mova.setting import (
     least_power,
     make_setting,
 )
-from cyclotori.protocols.wire import as_bytes
 from cyclotori.support import arguments, documents
 from cyclotori.support.files import write_whole
 from cyclotori.support.primes import random_prime
+from cyclotori.support.wire import as_bytes
 
 
 class _Key(SageObject):

@@ -12,8 +12,8 @@ from random import Random
 from typing import Any, NamedTuple
 
 from cyclotori.protocols.mova.setting import SEED_BYTES, Setting
-from cyclotori.protocols.wire import Kind, Numbers, as_bytes, frame, require_end, unframe
-from cyclotori.support.wire import Header, number_bytes
+from cyclotori.protocols.wire import Kind, Numbers, frame, require_end, unframe
+from cyclotori.support.wire import Header, as_bytes, number_bytes
 
 MAX_ROUNDS = 256
 _KIND = Kind.MOVA_MESSAGE
