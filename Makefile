@@ -36,7 +36,7 @@ bench: env ## Time the kernels beside their peers; ARGS="t6-170"
 	"$(PYTHON)" -m cyclotori_experiments bench $(ARGS)
 
 test: env ## Run the tests, the doctests and the manual's examples
-	"$(PYTHON)" -m pytest $(ARGS)
+	"$(PYTHON)" -m pytest --numprocesses=auto --maxprocesses=4 $(ARGS)
 
 lint: env ## Run ruff and mypy
 	"$(PYTHON)" -m ruff check .

@@ -31,5 +31,6 @@ dependencies:
   - hatchling=1.32
   - editables=0.6
   - pytest=9.1
+  - pytest-xdist=3
   - ruff=0.16
   - mypy=1.20

@@ -26,12 +26,6 @@ def seeded():
 
 
 @pytest.fixture(params=cpu.available_backends())
-def every_backend(request, monkeypatch):
-    monkeypatch.setenv("CYCLOTORI_BACKEND", request.param)
-    return request.param
-
-
-@pytest.fixture(params=[name for name in cpu.available_backends() if name != "ifma"])
 def backend(request, monkeypatch):
     monkeypatch.setenv("CYCLOTORI_BACKEND", request.param)
     return request.param

@@ -98,10 +98,8 @@ def _field_power(p: int, t: int, bits: int, beside_gmp: bool = False) -> Contest
     return Contest(field.backend(), ours, jobs)
 
 
-def _field_case(
-    p: int, t: int, bits: int, target: float | None = None, beside_gmp: bool = False
-) -> Case:
-    return Case("x ** e at the prompt", partial(_field_power, p, t, bits, beside_gmp), target)
+def _field_case(p: int, t: int, bits: int, *targets: float, beside_gmp: bool = False) -> Case:
+    return Case("x ** e at the prompt", partial(_field_power, p, t, bits, beside_gmp), *targets)
 
 
 def _trace_power(system: LUC | XTR, l: int) -> Contest:
@@ -265,8 +263,8 @@ def _target_membership() -> Contest:
     )
 
 
-def _power_case(n: int, q: int, l: int, target: float | None = None) -> Case:
-    return Case("g ** e at the prompt", lambda: _prompt_power(Torus(n, q).subgroup(l)), target)
+def _power_case(n: int, q: int, l: int, *targets: float) -> Case:
+    return Case("g ** e at the prompt", lambda: _prompt_power(Torus(n, q).subgroup(l)), *targets)
 
 
 def _searched_case(n: int, q_bits: int, l_bits: int, congruence: tuple[int, int]) -> Case:
@@ -279,12 +277,12 @@ def _trace_case(system: type[LUC | XTR], p: int, l: int, target: float) -> Case:
 
 
 CASES = {
-    "t2-512": _power_case(2, *primes.T2_512, target=3.5),
-    "t6-170": _power_case(6, *primes.T6_170, target=15),
-    "t6-512": _power_case(6, *primes.T6_512, target=6),
+    "t2-512": _power_case(2, *primes.T2_512, 3.5),
+    "t6-170": _power_case(6, *primes.T6_170, 15, 24),
+    "t6-512": _power_case(6, *primes.T6_512, 6, 20),
     "xtr-170": _trace_case(XTR, *primes.T6_170, target=5),
     "luc-512": _trace_case(LUC, *primes.T2_512, target=1.5),
-    "t30-32": _power_case(30, *primes.TORI_TABLE_2[0], target=7),
+    "t30-32": _power_case(30, *primes.TORI_TABLE_2[0], 7, 9),
     **{
         f"t30-32-row{row}": Case(
             "g ** e at the prompt", partial(_t30_power_beside_the_first, *pair), target=0.5
@@ -300,9 +298,9 @@ CASES = {
     "t30-pack": Case("one of 10^5 elements", partial(_packing, False)),
     "t30-unpack": Case("one of 10^5 elements", partial(_packing, True)),
     "t30-64": _power_case(30, *primes.TORI_TABLE_3[0]),
-    "onb-30-32": _field_case(3918287897, 30, 224, target=7),
-    "onb-18-64": _field_case(16192123764447938071, 18, 360, target=4),
-    "onb-30-64": _field_case(18434894489702345849, 30, 200, target=3.5),
+    "onb-30-32": _field_case(3918287897, 30, 224, 7, 8),
+    "onb-18-64": _field_case(16192123764447938071, 18, 360, 4, 5),
+    "onb-30-64": _field_case(18434894489702345849, 30, 200, 3.5, 6),
     "onb-30-32-gmp": _field_case(3918287897, 30, 224, beside_gmp=True),
     **{
         f"{name}-{operation}": Case(

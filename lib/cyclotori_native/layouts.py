@@ -71,7 +71,7 @@ class Layout:
         per_product, per_call, per_sum = {
             "scalar": (1.75, 0, 0.45),
             "avx2": (0.62 if n <= 6 else 0.85, 0, 0.4),
-            "ifma": (1.2, 10, 0.6),
+            "ifma": (1.2, 1, 0.5),
             "adx": (1.2, 8, 2.2),
         }.get(self.kind, (1.6, 25, 2.5))
         if operation.op in ("mul", "square"):

@@ -42,9 +42,9 @@ def check_a_chain(field, steps=12):
         (5, 150, "lazy"),
     ],
 )
-def test_every_back_end_against_sage(every_backend, m, bits, method):
+def test_every_back_end_against_sage(backend, m, bits, method):
     field = AMNS.for_extension(m, bits, method=method, seed=1)
-    assert field.backend() == every_backend.replace("flint", "portable")
+    assert field.backend() == backend.replace("flint", "portable")
     assert (field.characteristic().nbits(), field.method()) == (bits, method or "float")
     assert field.audit().ok and field.system().audit().ok and field.modulus().is_irreducible()
     check_a_chain(field)

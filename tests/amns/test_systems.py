@@ -111,9 +111,9 @@ def test_the_audit_bounds_every_product_of_a_tiny_system(quotient):
 
 
 @pytest.mark.parametrize("quotient", ["centred", "nonnegative"])
-def test_all_of_a_tiny_field(every_backend, quotient):
+def test_all_of_a_tiny_field(backend, quotient):
     system, field = AMNS(**TINY | {"rho": 5}, quotient=quotient), GF(19)
-    assert system.backend() == every_backend.replace("flint", "portable")
+    assert system.backend() == backend.replace("flint", "portable")
     for x, y in product(field, field):
         a, b = system(x), system(y)
         assert [c.lift() for c in (a + b, a - b, a * b, a ** int(y))] == [
@@ -127,7 +127,7 @@ def test_all_of_a_tiny_field(every_backend, quotient):
 
 
 @pytest.mark.parametrize("additions", [0, 3])
-def test_extreme_operands_and_long_sums(every_backend, additions):
+def test_extreme_operands_and_long_sums(backend, additions):
     system, rng = AMNS.for_prime(p := P384, additions=additions), Random(1)
     total, expected, term = system(0), 0, system(p // 3)
     for step in range(300):
@@ -137,7 +137,7 @@ def test_extreme_operands_and_long_sums(every_backend, additions):
         assert max(map(abs, total.coefficients())) < system.rho()
         assert value(system, total.coefficients()) == expected % p
     assert int(total * total) == expected**2 % p
-    if every_backend != "sage":
+    if backend != "sage":
         top = (additions + 1) * (system.rho() - 1)
         for _ in range(100):
             a, b = ([rng.choice((-top, top)) for _ in range(system.degree())] for _ in "ab")

@@ -48,8 +48,8 @@ def test_the_vectors(backend, data):
 @pytest.mark.parametrize(("t", "p"), SHAPES)
 def test_extreme_coefficients(backend, t, p):
     field, rng = NormalBasisField(p, t), Random(t)
-    r = pow(2, -128, p)  # the kernel for 64 bits holds multiples of 2^128
-    edges = [0, 1, p - 1, p // 2, p // 2 + 1, (p - 1) * r % p]
+    # The kernels hold multiples of these powers of two.
+    edges = [0, 1, p - 1, p // 2, p // 2 + 1, *(-pow(2, -r, p) % p for r in (52, 104, 128))]
     vectors = [[c] * t for c in edges] + [[c, 0] * (t // 2) for c in edges]
     vectors += [[rng.choice(edges[3:5]) for _ in range(t)] for _ in range(3)]
     # The kernels work in the power basis, so those coordinates are made extreme too.

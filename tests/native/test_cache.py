@@ -14,7 +14,7 @@ assert LUC(41).power(14, 3) == 37
 assert Formula(lambda a, b: (a * b,)).compile(7)(3, 5) == (1,)
 print(g.parent().backend())
 """
-BEST = next(name for name in cpu.available_backends() if name != "ifma") + "\n"
+BEST = cpu.available_backends()[0].replace("ifma", "avx2") + "\n"
 
 
 def test_racing_first_uses_and_then_a_damaged_cache(python, tmp_path):

@@ -71,9 +71,9 @@ def check_products(arithmetic, rng):
 
 
 @pytest.mark.parametrize("name", CURVES)
-def test_every_back_end_against_sage(every_backend, name):
+def test_every_back_end_against_sage(backend, name):
     group, rng = TargetGroup(name), Random(0)
-    assert group.backend() == every_backend and group.has_fast_membership()
+    assert group.backend() == backend and group.has_fast_membership()
     assert group.base_field().order().nbits() == int(name[-3:])
     check_products(group._arithmetic, rng)
     g, e = group.random_element(), rng.randrange(group.order())
@@ -327,7 +327,7 @@ def test_the_interface_of_a_subgroup(GT, tmp_path):
     assert verify_parameters(path)["sets"][0]["problems"] == ["the tower is reducible"]
 
 
-def test_stored_samples_of_version_1(every_backend, data):
+def test_stored_samples_of_version_1(backend, data):
     for name, text in data("target_groups_version_1.json").items():
         group = TargetGroup(name)
         assert group.pack([group.gen(), group.one()]).hex() == text

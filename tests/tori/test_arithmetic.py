@@ -27,6 +27,7 @@ SHAPES = [
     (6, prime_below(2**170, 2, 9)),
     (6, prime_below(2**348 // 18 - 2**320, 2, 9)),
     (6, prime_below(2**532 // 18 - 2**505, 2, 9)),
+    (6, prime_below(2**520 // 18 - 2**490, 5, 9)),
     (6, prime_below(2**1024, 5, 9)),
     (6, prime_below(2**100, 1, 9)),
     (2, prime_below(2**50, 1, 12)),
@@ -92,7 +93,7 @@ def test_products_of_extreme_field_elements(backend, shape):
     edges = [0, 1, p - 1, p // 2, (1 << p.bit_length() - 1) - 1]
     if p > 2:  # residues whose Montgomery forms are near p/2 or -p/2, for each likely radix
         radices = [
-            width * count for width in (28, 29, 32, 59, 60, 61, 64) for count in range(1, 40)
+            width * count for width in (28, 29, 32, 52, 59, 60, 61, 64) for count in range(1, 40)
         ]
         near = [0, *(r for r in radices if 0 <= r - p.bit_length() <= 128)]
         halves = [p // 2 * pow(2, -r, p) % p for r in near]
@@ -247,5 +248,6 @@ def test_in_the_users_own_field(backend, n, q):
 
 
 def test_which_back_end_a_shape_gets(backend):
-    assert [Torus(2, 13).backend(), Torus(6, 11).backend(), Torus(6, 23).backend()] == [backend] * 3
+    assert [Torus(6, q).backend() for q in (2229155309, 2**127 + 45)] == [backend] * 2
+    assert Torus(2, 13).backend() == backend.replace("ifma", "avx2")
     assert Torus(5, 11).backend() == ("sage" if backend == "sage" else "flint")

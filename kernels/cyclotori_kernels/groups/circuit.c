@@ -36,6 +36,24 @@ typedef struct {
     uint64_t p[];
 } circuit;
 
+/* For p < 2^32 and fewer than 2^16 terms. A product fits a word, and its halves are summed with no
+ * carry. The quotient is below 2^48, so a double finds it to within 3/4. */
+static const uint64_t *short_row(uint64_t *r, const uint64_t *row, const uint64_t *tape, int64_t p,
+                                 double inverse)
+{
+    const uint64_t *end = row + 2 + 2 * row[0];
+    uint64_t whole = row[1], upper = 0;
+    for (row += 2; row < end; row += 2) {
+        const uint64_t product = tape[row[0]] * row[1];
+        whole += product;
+        upper += product >> 32;
+    }
+    const double sum = (int64_t) upper * 0x1p32 + (int64_t) (whole - (upper << 32));
+    const int64_t residue = whole - (uint64_t) (int64_t) (sum * inverse + 0.5) * p;
+    *r = residue + (p & residue >> 63);
+    return end;
+}
+
 static const uint64_t *word_row(uint64_t *r, const uint64_t *row, const uint64_t *tape, nmod_t p)
 {
     const uint64_t *end = row + 2 + 2 * row[0];
@@ -136,9 +154,15 @@ CT_ENTRY(ct_run, circuit, self)
         }
         case AFFINE: {
             const uint64_t *row = data + step->a;
-            for (size_t i = step->target; i < step->target + step->n; i++)
-                row = words == 1 ? word_row(tape + i, row, tape, self->word_modulus)
-                                 : long_row(tape + i * words, row, tape, self);
+            const double inverse = 1.0 / self->p[0];
+            for (size_t i = step->target; i < step->target + step->n; i++) {
+                if (words > 1)
+                    row = long_row(tape + i * words, row, tape, self);
+                else if (self->p[0] >> 32)
+                    row = word_row(tape + i, row, tape, self->word_modulus);
+                else
+                    row = short_row(tape + i, row, tape, self->p[0], inverse);
+            }
             break;
         }
         case DIVIDE:

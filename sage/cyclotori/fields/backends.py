@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from cyclotori.fields.arithmetic import Arithmetic, KernelArithmetic, SageArithmetic
-from cyclotori.fields.default_field import coordinates, default_field, default_modulus
+from cyclotori.fields.default_field import coordinates, default_field, default_modulus, is_primitive
 from cyclotori.fields.maps import LinearMap, least_root, modulus_of
 from cyclotori.fields.subfields import frobenius, ninth_root
 from cyclotori.fields.word_kernels import word_arithmetic
 from cyclotori.formulas import quintic
-from cyclotori.formulas.recipes import quadratic_recipes, sextic_recipes, tower_recipe
+from cyclotori.formulas.recipes import MOST_LANES, quadratic_recipes, sextic_recipes, tower_recipe
 from cyclotori_native import cpu
 from cyclotori_native.cache import load_library
 from cyclotori_native.generator import Recipe, best_source
@@ -52,9 +52,9 @@ def tower_bases(p: int) -> tuple[list[Any], Any]:
 
 
 def tower_arithmetic(p: int, backend: str) -> KernelArithmetic:
-    lanes = 3 if backend == "avx2" and p.bit_length() <= _MOST_TOWER_VECTOR_BITS else 1
+    lanes = MOST_LANES[backend] if p.bit_length() <= _MOST_TOWER_VECTOR_BITS else 1
     normal, z = tower_bases(p)
-    basis = [b * z ** (half + lane) for half in (0, 3) for b in normal for lane in range(3)]
+    basis = [b * z**lane for b in normal for lane in range(6)]
     recipe = tower_recipe(p % 9, quintic.PLACE[p % 11], lanes)
     return generated_arithmetic(
         z.parent(), backend, [recipe], LinearMap(list(map(coordinates, basis)), p)
@@ -62,7 +62,7 @@ def tower_arithmetic(p: int, backend: str) -> KernelArithmetic:
 
 
 def best_arithmetic(
-    field: Any, requested: str | None, tuned: Callable[[str], Arithmetic | None], best: str = "avx2"
+    field: Any, requested: str | None, tuned: Callable[[str], Arithmetic | None]
 ) -> Arithmetic:
     """On the requested back end, or the best below it."""
 
@@ -70,7 +70,7 @@ def best_arithmetic(
         may_tune = backend in cpu.TUNED and field.characteristic() > 2
         return (tuned(backend) if may_tune else None) or flint_arithmetic(field)
 
-    return compiled_or_none(build, requested, best) or SageArithmetic(field)
+    return compiled_or_none(build, requested, "ifma") or SageArithmetic(field)
 
 
 def field_arithmetic(field: Any, requested: str | None) -> Arithmetic:
@@ -88,8 +88,11 @@ def torus_arithmetic(n: int, p: int, k: int, requested: str | None) -> Arithmeti
             return generated_arithmetic(field, backend, quadratic_recipes(b, c))
         if (n, k) == (6, 1) and p % 9 in (2, 5):
             return generated_arithmetic(field, backend, sextic_recipes(p % 9))
-        if arithmetic := word_arithmetic(field, backend):
-            return arithmetic
-        return tower_arithmetic(p, backend) if n * k == 30 and n % 6 == 0 and has_tower(p) else None
+        is_tower = n * k == 30 and n % 6 == 0 and has_tower(p)
+        if is_tower and backend == "ifma" and not is_primitive(p, 31):  # it beats a trinomial there
+            return tower_arithmetic(p, backend)
+        return word_arithmetic(field, backend) or (
+            tower_arithmetic(p, backend) if is_tower else None
+        )
 
     return best_arithmetic(field, requested, tuned)

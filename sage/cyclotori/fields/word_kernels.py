@@ -24,10 +24,19 @@ def least_trinomial(p: int, degree: int) -> tuple[int, ...] | None:
     return next((f for f in trinomials if is_irreducible(f, p)), None)
 
 
-def _kernel(name: str, length: int, backend: str, parameters: Sequence[int]) -> Kernel:
-    source = f'#define CT_LENGTH {length}\n#include "groups/{name}.c"\n'
-    library = load_library(f"{name}-{length}", source, cpu.COMPILER_FLAGS[backend], ())
+def _kernel(
+    name: str, length: int, backend: str, parameters: Sequence[int], parts: int = 1
+) -> Kernel:
+    source = f'#define CT_LENGTH {length}\n#define CT_PARTS {parts}\n#include "groups/{name}.c"\n'
+    library = load_library(
+        f"{name}-{length}", source, (*cpu.COMPILER_FLAGS[backend], "-Wno-psabi"), ()
+    )
     return Kernel(library, to_words(parameters))
+
+
+def ifma_convolution(p: int, length: int, backend: str) -> Kernel:
+    """On another back end it runs on the plain twin of IFMA."""
+    return _kernel("convolution52", length, backend, [p], 1 + (p.bit_length() > 32))
 
 
 def _trinomial_arithmetic(field: Any) -> KernelArithmetic | None:
@@ -49,6 +58,9 @@ def word_arithmetic(field: Any, backend: str) -> KernelArithmetic | None:
     """The fastest of these kernels that applies, if any does."""
     p, degree = int(field.characteristic()), int(field.degree())
     is_optimal = 4 <= degree < _LONGEST_64 and set(modulus_of(field)) == {1}
+    if backend == "ifma" and is_optimal and p.bit_length() <= 64:
+        return KernelArithmetic(field, backend, ifma_convolution(p, degree + 1, backend))
+    backend = backend.replace("ifma", "avx2")
     if backend == "avx2" and p.bit_length() <= 32 and degree + is_optimal <= _LONGEST_32:
         if is_optimal:
             return KernelArithmetic(

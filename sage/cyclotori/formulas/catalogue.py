@@ -87,22 +87,22 @@ def _sextic_kernel() -> list[NamedFormula]:
     def square(*vectors: Any) -> Any:
         return lanes.scaled_square(*lanes.enter(*vectors))
 
-    def product(u: Any, v: Any, *other: Any) -> Any:
-        return lanes.multiply(u, v, *lanes.prepare(*other))
+    def product(a: Any, b: Any) -> Any:
+        return lanes.multiply(a, *lanes.prepare(b))
 
     def round_trip(*vectors: Any) -> Any:
         return lanes.leave(*lanes.enter(*vectors))
 
     return [
         NamedFormula(
-            "t6-kernel-scaled-square", on_scalars(square, 3), 3 * x * x * z, torus.relations(x)
+            "t6-kernel-scaled-square", on_scalars(square, 6), 3 * x * x * z, torus.relations(x)
         ),
-        NamedFormula("t6-kernel-scaling", on_scalars(round_trip, 3), x * z),
-        NamedFormula("t6-kernel-product", on_scalars(product, 3), a * b * z),
+        NamedFormula("t6-kernel-scaling", on_scalars(round_trip, 6), x * z),
+        NamedFormula("t6-kernel-product", on_scalars(product, 6), a * b * z),
         *(
             NamedFormula(
                 f"t6-kernel-frobenius-{k}",
-                on_scalars(partial(lanes.conjugate, 2**k % 9), 3),
+                on_scalars(partial(lanes.conjugate, 2**k % 9), 6),
                 x.frobenius(k) * z,
             )
             for k in range(1, 6)

@@ -9,10 +9,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from cyclotori.formulas.lanes import settle
+from cyclotori.formulas.sextic_lanes import HIGHS, LOWS, SWAPPED, symmetric_operands, symmetric_rows
 
 Pair = tuple[Any, Any]
-
-_LOWS, _HIGHS, _SWAPPED = (0, 1, 2, 6, 7, 8), (3, 4, 5, 9, 10, 11), (3, 4, 5, 0, 1, 2)
 
 
 def _add(a: Pair, b: Pair) -> Pair:
@@ -81,12 +80,12 @@ class Dodecic:
         Each (g + hs)^2 comes from gh and (g + h)(g + xi h), which share a vector: 18 products.
         """
         e = x, y
-        swapped = _shuffle(e, e, _SWAPPED)
-        left = _shuffle(e, _add(e, swapped), _LOWS)
-        right = _shuffle(swapped, _add(e, self._times_xi(swapped)), _LOWS)
+        swapped = _shuffle(e, e, SWAPPED)
+        left = _shuffle(e, _add(e, swapped), LOWS)
+        right = _shuffle(swapped, _add(e, self._times_xi(swapped)), LOWS)
         products = _settle(_product(left, self._factor(right)))
         twisted = self._times_xi(products)
-        even = _subtract(_subtract(_shuffle(products, products, _SWAPPED), products), twisted)
+        even = _subtract(_subtract(_shuffle(products, products, SWAPPED), products), twisted)
         odd = _shuffle(products, twisted, (0, 1, 8, 3, 4, 5))
         squares, inverse = _shuffle(even, _add(odd, odd), (0, 8, 1, 6, 2, 7)), self.invert(x, y)
         return _settle(_subtract(squares, _add(inverse, inverse)))
@@ -104,17 +103,13 @@ class Dodecic:
         behind = _shuffle(e, twisted, (11, 0, 1, 2, 3, 4))
         entries = _settle(_shuffle(e, twisted, (11, 1, 0, 2, 4, 3)))
         sums = _settle(_add(_add(ahead, behind), e))
-        g, h = _shuffle(sums, entries, _LOWS), _shuffle(sums, entries, _HIGHS)
+        g, h = _shuffle(sums, entries, LOWS), _shuffle(sums, entries, HIGHS)
         parts = g, _subtract(self._times_xi(h), g), _subtract(h, g)
         return tuple(value for part in parts for value in self._factor(part))
 
     def multiply(self, x: Any, y: Any, *factor: Any) -> Pair:
         """The product with a prepared element, by six products in F_{p^4}: 54 in F_p."""
-        e = x, y
-        reverse = _shuffle(e, e, (2, 1, 0, 5, 4, 3))
-        steps = _subtract(_shuffle(e, e, (1, 0, 2, 4, 3, 5)), reverse)
-        g, h = _shuffle(reverse, steps, _LOWS), _shuffle(reverse, steps, _HIGHS)
+        g, h = zip(symmetric_operands(x), symmetric_operands(y))
         shared = _product(_add(g, h), factor[:3])
         g, h = _add(shared, _product(h, factor[3:6])), _add(shared, _product(g, factor[6:]))
-        whole = _add(_shuffle(g, h, _LOWS), _shuffle(g, h, _HIGHS))
-        return _subtract(whole, _shuffle(g, h, (5, 3, 4, 11, 9, 10)))
+        return symmetric_rows(g[0], h[0]), symmetric_rows(g[1], h[1])

@@ -87,6 +87,9 @@ class Quintic:
     def pick(self, *lanes: int) -> "Quintic":
         return self._each(lambda x: x.pick(*lanes))
 
+    def shuffle(self, other: "Quintic", *lanes: int) -> "Quintic":
+        return self._each(lambda x, y: x.shuffle(y, *lanes), other)
+
     def blend(self, other: "Quintic", *lanes: int) -> "Quintic":
         return self._each(lambda x, y: x.blend(y, *lanes), other)
 

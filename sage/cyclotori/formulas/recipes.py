@@ -73,20 +73,30 @@ def group_recipe(
     return Recipe(name, template, routines, defines, tuple(pipelines), weight_limit)
 
 
+_FORMS: dict[int, Function] = {6: partial, 3: on_halves, 1: partial(on_scalars, lanes=6)}
+"""A formula on six lanes, for kernels with so many."""
+MOST_LANES = {"ifma": 6, "avx2": 3, "portable": 1}
+
+
+def _sextic_recipe(name: str, form: Function, lanes: int, **options: Any) -> Recipe:
+    return group_recipe(
+        name,
+        square=form(sextic_lanes.scaled_square),
+        prepare=form(sextic_lanes.prepare),
+        multiply=form(sextic_lanes.multiply),
+        scaling=(form(sextic_lanes.enter), form(sextic_lanes.leave)),
+        lanes=lanes,
+        **options,
+    )
+
+
 @cache
 def sextic_recipes(residue: int) -> list[Recipe]:
     """T_6 for p = residue mod 9, on vectors and on scalars."""
+    conjugates = [partial(sextic_lanes.conjugate, residue**k % 9) for k in range(1, 6)]
     return [
-        group_recipe(
-            "t6",
-            conjugates=[form(partial(sextic_lanes.conjugate, residue**k % 9)) for k in range(1, 6)],
-            square=form(sextic_lanes.scaled_square),
-            prepare=form(sextic_lanes.prepare),
-            multiply=form(sextic_lanes.multiply),
-            scaling=(form(sextic_lanes.enter), form(sextic_lanes.leave)),
-            lanes=lanes,
-        )
-        for lanes, form in ((3, partial), (1, partial(on_scalars, lanes=3)))
+        _sextic_recipe("t6", form, lanes, conjugates=list(map(form, conjugates)))
+        for lanes, form in _FORMS.items()
     ]
 
 
@@ -94,30 +104,20 @@ def sextic_recipes(residue: int) -> list[Recipe]:
 def tower_recipe(residue: int, places: int, lanes: int) -> Recipe:
     """T_6 over F_{p^5}, for p = residue mod 9 whose Frobenius shifts F_{p^5} by `places`.
 
-    A stored element lists, for u and then v, five triples: one for each quintic basis element.
+    A stored element lists six coordinates for each quintic basis element.
     """
 
     def form(function: Function, shift: int = 0) -> Function:
-        extended = over_quintic(function, shift)
-        return extended if lanes == 3 else on_scalars(extended, 3)
+        return _FORMS[lanes](over_quintic(function, shift))
 
     def conjugate(k: int, shift: int) -> Function:
         return form(partial(sextic_lanes.conjugate, residue**k % 9), shift)
 
-    return group_recipe(
-        "t30",
-        conjugates=[conjugate(k, k * places) for k in range(1, 30)],
-        checked=[conjugate(k, 0) for k in range(1, 6)],
-        square=form(sextic_lanes.scaled_square),
-        prepare=form(sextic_lanes.prepare),
-        multiply=form(sextic_lanes.multiply),
-        scaling=(form(sextic_lanes.enter), form(sextic_lanes.leave)),
-        lanes=lanes,
-        weight_limit=16,
+    conjugates = [conjugate(k, k * places) for k in range(1, 30)]
+    checked = [conjugate(k, 0) for k in range(1, 6)]
+    return _sextic_recipe(
+        "t30", form, lanes, conjugates=conjugates, checked=checked, weight_limit=16
     )
-
-
-_FORMS: dict[int, Function] = {6: partial, 3: on_halves, 1: partial(on_scalars, lanes=6)}
 
 
 @lru_cache(maxsize=16)
@@ -143,7 +143,7 @@ def dodecic_recipes(
             weight_limit=1024,
         )
         for lanes, form in _FORMS.items()
-        if lanes <= {"ifma": 6, "avx2": 3}.get(backend, 1)
+        if lanes <= MOST_LANES[backend]
     ]
 
 

@@ -1,90 +1,93 @@
-"""T_6 as the kernels compute it: Stam and Lenstra's formulas, rearranged on three lanes.
+"""T_6 as the kernels compute it: Stam and Lenstra's formulas, rearranged on six lanes.
 
-With w = z^3, an element is u + vw, where u and v each hold the coefficients of 1, z, z^2. Read
-one after the other, u and v are its coordinates in the power basis 1, ..., z^5. So each lane holds
-one element of F_{p^2}, and z^3 = w links the lanes.
+The lanes are the coordinates in the power basis 1, ..., z^5. With w = z^3 they are u and v for the
+element u + vw, so lanes i and i + 3 make one element of F_{p^2}: the coefficient of z^i.
 """
 
 from typing import Any
 
-Element = tuple[Any, Any]
+LOWS, HIGHS, SWAPPED = (0, 1, 2, 6, 7, 8), (3, 4, 5, 9, 10, 11), (3, 4, 5, 0, 1, 2)
+"""Shuffles: the first halves of two vectors, their second halves, and one vector's exchanged."""
 
 
-def _pick(a: Element, *lanes: int) -> Element:
-    return a[0].pick(*lanes), a[1].pick(*lanes)
+def symmetric_operands(e: Any) -> tuple[Any, Any]:
+    """For a symmetric matrix S times x, the three coefficients of e from the last to the first.
+
+    Row i is (row sum) x_i + Q_i - Q_(i-1), where Q_i = S_(i,i+1) (x_(i+1) - x_i). These two vectors
+    are the two parts of the six operands: the x_i, and then their differences.
+    """
+    reverse = e.pick(2, 1, 0, 5, 4, 3)
+    steps = e.pick(1, 0, 2, 4, 3, 5) - reverse
+    return reverse.shuffle(steps, *LOWS), reverse.shuffle(steps, *HIGHS)
 
 
-def _times_w(a: Element, *lanes: int) -> Element:
-    u, v = a
-    return u.blend(-v, *lanes), v.blend(u - v, *lanes)
+def symmetric_rows(first: Any, second: Any) -> Any:
+    """The rows, from the two parts of those six products."""
+    whole = first.shuffle(second, *LOWS) + first.shuffle(second, *HIGHS)
+    return whole - first.shuffle(second, 5, 3, 4, 11, 9, 10)
 
 
-def _over_w(a: Element, *lanes: int) -> Element:
-    u, v = a
-    return u.blend(v - u, *lanes), v.blend(-u, *lanes)
+def _times_w(e: Any) -> Any:
+    return (-e).shuffle(e - e.pick(*SWAPPED), 3, 4, 5, 6, 7, 8)
 
 
-def conjugate(power: int, u: Any, v: Any) -> Element:
+def _over_w(e: Any) -> Any:
+    return (e.pick(*SWAPPED) - e).shuffle(-e, *LOWS)
+
+
+def conjugate(power: int, e: Any) -> tuple[Any]:
     """The automorphism z -> z^power."""
-    a = (u, v) if power % 3 == 1 else _pick((u - v, -v), 0, 2, 1)
+    if power % 3 == 2:
+        e = (e - e.pick(*SWAPPED)).shuffle(-e, 0, 2, 1, 9, 11, 10)
     # z^j goes to z^(j power) = w^t z^lane.
     twists = {j * power % 3: j * power % 9 // 3 for j in range(3)}
     for twist, apply in ((1, _times_w), (2, _over_w)):
-        if lanes := [lane for lane in twists if twists[lane] == twist]:
-            a = apply(a, *lanes)
-    return a
+        if lanes := [lane + half for lane in twists if twists[lane] == twist for half in (0, 3)]:
+            e = e.blend(apply(e), *lanes)
+    return (e,)
 
 
-def enter(u: Any, v: Any) -> Element:
-    return u * 3, v * 3
+def enter(e: Any) -> tuple[Any]:
+    return (e * 3,)
 
 
-def leave(u: Any, v: Any) -> Element:
-    return u / 3, v / 3
+def leave(e: Any) -> tuple[Any]:
+    return (e / 3,)
 
 
-def scaled_square(u: Any, v: Any) -> Element:
+def scaled_square(e: Any) -> tuple[Any]:
     """From 3a to 3a^2, for a in T_6: six products, six reductions and nothing after them.
 
-    For a = a0 + a1 z + a2 z^2, equation (3) says that the lanes of a^2 are 3b^2 - 2b't, where
-    b = (a0, a2/w, a1), b' is its conjugate and t = (1, w, w^2). Scaling by 3 removes the factor 3,
-    and the linear terms then move into the factors as small constants.
+    For a = a0 + a1 z + a2 z^2, equation (3) says that the coefficients of a^2 are 3b^2 - 2b't,
+    where b = (a0, a2/w, a1), b' is its conjugate and t = (1, w, w^2). Scaling by 3 removes the
+    factor 3, and the linear terms then move into the factors as small constants. Here b = u + vw.
     """
-    u, v = _over_w(_pick((u, v), 0, 2, 1), 1)
+    u = e.shuffle(e.pick(*SWAPPED) - e, 0, 8, 1, 0, 8, 1)
+    v = e.shuffle(-e, 3, 8, 4, 3, 8, 4)
     d = u - v
-    return (
-        (d + (0, -1, 1)) * (u + v + (-2, 1, 1)) + (0, 1, -1),
-        (v + (0, -1, 1)) * (d + u + (2, -1, -1)) + (0, -1, 1),
-    )
+    left = d.shuffle(v, *LOWS) + (0, -1, 1, 0, -1, 1)
+    right = u + (-2, 1, 1, 2, -1, -1) + v.shuffle(d, *LOWS)
+    return (left * right + (0, 1, -1, 0, -1, 1),)
 
 
-def prepare(u: Any, v: Any) -> tuple[Any, ...]:
+def prepare(b: Any) -> tuple[Any, ...]:
     """The sums on b's side of a product ab.
 
     Multiplying by b applies to (a2, a1, a0) the symmetric matrix with the rows (w b1, w b2, b0),
     (w b2, b0, b1), (b0, b1, b2). We keep its row sums, and its entries at (i, i + 1).
     """
-    b = (u, v)
-    ahead, behind = _times_w(_pick(b, 1, 2, 0), 0, 1), _times_w(_pick(b, 2, 0, 1), 0)
-    sums = (u + ahead[0] + behind[0], v + ahead[1] + behind[1])
-    entries = _times_w(_pick(b, 2, 1, 0), 0)
-    return tuple(x for s, t in (sums, entries) for x in (s, t, s - t))
+    twisted = _times_w(b)
+    sums = b + b.shuffle(twisted, 7, 8, 0, 10, 11, 3) + b.shuffle(twisted, 8, 0, 1, 11, 3, 4)
+    entries = b.shuffle(twisted, 8, 1, 0, 11, 4, 3)
+    s, t = sums.shuffle(entries, *LOWS), sums.shuffle(entries, *HIGHS)
+    return s, t, s - t
 
 
-def multiply(u: Any, v: Any, *factor: Any) -> Element:
+def multiply(a: Any, s: Any, t: Any, difference: Any) -> tuple[Any]:
     """ab in 18 products, given prepare(b).
 
-    Row i of a symmetric matrix S times x is (row sum) x_i + Q_i - Q_(i-1), where
-    Q_i = S_(i,i+1) (x_(i+1) - x_i). In F_{p^2}, (u + vw)(s + tw) = m + u(s - t) + (m + vs) w
-    with m = (u - v) t.
+    In F_{p^2}, (u + vw)(s + tw) = m + u(s - t) + (m + vs) w with m = (u - v) t.
     """
-    sum_s, sum_t, sum_d, entry_s, entry_t, entry_d = factor
-    u, v = _pick((u, v), 2, 1, 0)
-    du, dv = u.pick(1, 2, 0) - u, v.pick(1, 2, 0) - v
-    shared = (du - dv) * entry_t
-    qu, qv = shared + du * entry_d, shared + dv * entry_s
-    shared = (u - v) * sum_t
-    return (
-        shared + qu - qu.pick(2, 0, 1) + u * sum_d,
-        shared + qv - qv.pick(2, 0, 1) + v * sum_s,
-    )
+    u, v = symmetric_operands(a)
+    shared = (u - v) * t
+    return (symmetric_rows(shared + u * difference, shared + v * s),)

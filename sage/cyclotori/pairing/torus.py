@@ -75,7 +75,7 @@ class TowerTorus(Torus):
             recipes = dodecic_recipes(tower.beta, tower.xi, constants, backend)
             return generated_arithmetic(self._default_field, backend, recipes, tower)
 
-        return best_arithmetic(self._default_field, self._requested_backend, tuned, "ifma")
+        return best_arithmetic(self._default_field, self._requested_backend, tuned)
 
     def _coefficients(self, value: Any) -> list[Any]:
         return list(map(Integer, self._tower.coefficients(self._arithmetic.coordinates(value))))
