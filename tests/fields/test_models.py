@@ -15,6 +15,8 @@ SHAPES += [
     (t, largest_primitive_prime(2**bits, t))
     for t, bits in ((30, 33), (18, 5), (10, 65), (60, 64), (2, 40), (6, 32))
 ]
+# The longest primes that so many digits hold, with IFMA and with AVX2.
+SHAPES += [(t, largest_primitive_prime(2**bits, t)) for t, bits in ((30, 96), (12, 397), (4, 1032))]
 
 
 def convolve(a, b, p):

@@ -7,7 +7,7 @@ from cyclotori.fields.arithmetic import Arithmetic, KernelArithmetic, SageArithm
 from cyclotori.fields.default_field import coordinates, default_field, default_modulus, is_primitive
 from cyclotori.fields.maps import LinearMap, least_root, modulus_of
 from cyclotori.fields.subfields import frobenius, ninth_root
-from cyclotori.fields.word_kernels import word_arithmetic
+from cyclotori.fields.word_kernels import long_convolution, word_arithmetic
 from cyclotori.formulas import quintic
 from cyclotori.formulas.recipes import MOST_LANES, quadratic_recipes, sextic_recipes, tower_recipe
 from cyclotori_native import cpu
@@ -75,7 +75,11 @@ def best_arithmetic(
 
 def field_arithmetic(field: Any, requested: str | None) -> Arithmetic:
     """For the whole of a Sage field."""
-    return best_arithmetic(field, requested, lambda backend: word_arithmetic(field, backend))
+
+    def tuned(backend: str) -> Arithmetic | None:
+        return word_arithmetic(field, backend) or long_convolution(field, backend)
+
+    return best_arithmetic(field, requested, tuned)
 
 
 def torus_arithmetic(n: int, p: int, k: int, requested: str | None) -> Arithmetic:
@@ -92,7 +96,7 @@ def torus_arithmetic(n: int, p: int, k: int, requested: str | None) -> Arithmeti
         if is_tower and backend == "ifma" and not is_primitive(p, 31):  # it beats a trinomial there
             return tower_arithmetic(p, backend)
         return word_arithmetic(field, backend) or (
-            tower_arithmetic(p, backend) if is_tower else None
+            tower_arithmetic(p, backend) if is_tower else long_convolution(field, backend)
         )
 
     return best_arithmetic(field, requested, tuned)

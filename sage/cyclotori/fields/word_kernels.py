@@ -1,4 +1,4 @@
-"""The hand-written kernels for a field of middling degree over an odd prime of one word."""
+"""The hand-written kernels for a field of middling degree over an odd prime of few words."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,9 +11,10 @@ from cyclotori.fields.maps import LinearMap, least_root, modulus_of
 from cyclotori.fields.subfields import powers
 from cyclotori_native import cpu
 from cyclotori_native.cache import load_library
-from cyclotori_native.kernel import Kernel, to_words
+from cyclotori_native.kernel import Kernel, from_words, to_words, word_count
 
 _LONGEST_32, _LONGEST_64 = 40, 64  # the lengths for which those kernels' bounds hold
+_LONG_DIGITS = {"ifma": (52, 20), "avx2": (27, 15)}  # their bits, and the most in a residue
 _SHORTEST_TRINOMIAL = 10
 _MOST_TRINOMIALS = 2000  # about one in `degree` of them is irreducible
 
@@ -39,6 +40,24 @@ def ifma_convolution(p: int, length: int, backend: str) -> Kernel:
     return _kernel("convolution52", length, backend, [p], 1 + (p.bit_length() > 32))
 
 
+def _is_optimal(field: Any) -> bool:
+    return 4 <= field.degree() < _LONGEST_64 and set(modulus_of(field)) == {1}
+
+
+def long_convolution(field: Any, backend: str) -> KernelArithmetic | None:
+    """For an optimal normal basis over a prime of several words."""
+    if backend not in _LONG_DIGITS or not _is_optimal(field):
+        return None
+    p, length = int(field.characteristic()), int(field.degree()) + 1
+    bits, most = _LONG_DIGITS[backend]
+    if (digits := -(-(p.bit_length() + 8) // bits)) > most:
+        return None
+    words = word_count(p)
+    residues = from_words(to_words([p, pow(2, 2 * digits * bits, p)], words), 1)
+    kernel = _kernel("convolution_long", length, backend, [words, p % length, *residues], digits)
+    return KernelArithmetic(field, backend, kernel)
+
+
 def _trinomial_arithmetic(field: Any) -> KernelArithmetic | None:
     p, degree = int(field.characteristic()), int(field.degree())
     if (trinomial := least_trinomial(p, degree)) is None:
@@ -55,9 +74,9 @@ def _trinomial_arithmetic(field: Any) -> KernelArithmetic | None:
 
 
 def word_arithmetic(field: Any, backend: str) -> KernelArithmetic | None:
-    """The fastest of these kernels that applies, if any does."""
+    """The fastest of the kernels for a prime of one word, if any applies."""
     p, degree = int(field.characteristic()), int(field.degree())
-    is_optimal = 4 <= degree < _LONGEST_64 and set(modulus_of(field)) == {1}
+    is_optimal = _is_optimal(field)
     if backend == "ifma" and is_optimal and p.bit_length() <= 64:
         return KernelArithmetic(field, backend, ifma_convolution(p, degree + 1, backend))
     backend = backend.replace("ifma", "avx2")
