@@ -11,6 +11,7 @@ from cyclotori import Cost, Formula, Table, named_formulas
 from cyclotori.formulas.certificate import certify, common_ring
 from cyclotori.support.arguments import brief
 
+SEED = 0
 OUTCOMES = ("refuted", "misprint", "measured", "checked", "proved")
 """A claim's outcome is the first of these for which it has evidence, unless it `failed`."""
 
@@ -168,7 +169,7 @@ class Claim:
         ``failed``."""
         evidence = Evidence(quick)
         try:
-            with seed(0):  # the same samples in every run, and the user's own state left alone
+            with seed(SEED):  # the same samples in every run, and the user's own state left alone
                 self._examine(evidence)
             outcome = evidence.outcome()
         except Exception as error:  # one broken claim must not stop the others

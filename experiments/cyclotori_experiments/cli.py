@@ -1,20 +1,18 @@
 """The `cyclotori` command. Exit status: 0 fine, 1 a check failed, 2 bad usage or input."""
 
 import argparse
-import io
-import json
 import os
 import sys
 import tempfile
-from collections import Counter
 from collections.abc import Sequence
-from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, NoReturn
 
 from cyclotori import Table, __version__
 from cyclotori.support.files import write_whole
-from cyclotori_experiments import benchmarks, parameter_commands, registry
+from cyclotori_experiments import benchmarks, doctor, parameter_commands, registry, report, scaling
+from cyclotori_experiments.claim import Result
+from cyclotori_experiments.reproduction import reproduce
 from cyclotori_native import cpu
 
 _INTERRUPTED = 130
@@ -36,62 +34,49 @@ def _output_folder(folder: Path | None) -> None:
             raise ValueError(f"cannot write to the folder {folder}: {error.strerror}") from None
 
 
-def _plain(cell: Any) -> int | float | str:
-    """A table's cell that is one of Sage's numbers or objects."""
-    if isinstance(cell, Integral):
-        return int(cell)
-    return float(cell) if isinstance(cell, Real) else str(cell)
-
-
-def _json(report: dict[str, Any], indent: int | None = None) -> str:
-    return json.dumps(report, indent=indent, default=_plain)
-
-
 def _reproduce(options: argparse.Namespace) -> tuple[dict[str, Any], bool]:
-    papers = [
-        registry.load_paper(name) for name in dict.fromkeys(options.papers or registry.papers())
-    ]
+    names = dict.fromkeys(options.papers or registry.papers())
+    papers = list(map(registry.load_paper, names))
     _output_folder(options.out)
     text = sys.stderr if options.json else sys.stdout
-    claims, tables, ok = [], [], True
-    for paper in papers:
-        print(f"{paper.citation}\n", file=text)
-        for claim in paper.claims:
-            result = claim.run(options.quick)
-            print(
-                f"{result.label}: {result.outcome}" if options.json else f"{result}\n",
-                file=text,
-                flush=True,
-            )
-            fields = ("paper", "label", "statement", "outcome", "detail")
-            claims.append({name: getattr(result, name) for name in fields})
-        for name, compute in paper.tables.items():
-            try:
-                table = compute(options.quick)
-            except Exception as error:  # one broken table must not stop the others
-                print(f"cyclotori: table {name} of {paper.name} failed: {error}", file=sys.stderr)
-                ok = False
-                continue
-            if not options.json:
-                print(f"{table}\n", flush=True)
-            tables.append({"paper": paper.name, "name": name, **vars(table)})
-            if options.out:
-                write_whole(options.out / f"{paper.name}-{name}.csv", table.to_csv())
-                write_whole(options.out / f"{paper.name}-{name}.tex", f"{table._latex_()}\n")
-        for name, draw in paper.figures.items() if options.out and ok else ():
-            pdf = io.BytesIO()
-            draw(options.quick).savefig(pdf, format="pdf")
-            write_whole(options.out / f"{paper.name}-figure-{name}.pdf", pdf.getvalue())
 
-    tally = Counter(claim["outcome"] for claim in claims)
-    print(
-        f"{len(claims)} claims: {', '.join(f'{n} {name}' for name, n in tally.most_common())}",
-        file=text,
-    )
-    report = {"claims": claims, "tables": tables, "processor": cpu.processor_name()}
+    def show(item: Result | Table | str) -> None:
+        if not options.json:
+            print(f"{item}\n", flush=True)
+        elif not isinstance(item, Table):
+            line = f"{item.label}: {item.outcome}" if isinstance(item, Result) else item
+            print(line, file=text, flush=True)
+
+    run = reproduce(papers, options.quick, show, with_figures=bool(options.out))
+    print(run.tally(), file=text)
+    for error in run.errors():
+        print(f"cyclotori: {error}", file=sys.stderr)
     if options.out:
-        write_whole(options.out / "claims.json", _json(report, indent=1) + "\n")
-    return report, ok and not tally["failed"]
+        print(f"The report is {report.write_reproduction(run, options.out)}", file=text)
+    return run.summary(), run.is_sound()
+
+
+def _scaling(options: argparse.Namespace) -> tuple[dict[str, Any], bool]:
+    _output_folder(options.out)
+    table = scaling.scaling_table(options.families or list(scaling.FAMILIES), options.seconds)
+    if not options.json:
+        print(table)
+    if options.out:
+        figure = scaling.scaling_figure(table)
+        report.write_table(table, options.out, "scaling")
+        for suffix in ("pdf", "svg"):
+            write_whole(options.out / f"scaling.{suffix}", report.figure_bytes(figure, suffix))
+    points = [dict(zip(table.columns, row)) for row in table.rows]
+    return {"points": points, "processor": cpu.processor_name()}, True
+
+
+def _doctor(options: argparse.Namespace) -> tuple[dict[str, Any], bool]:
+    facts, problems = doctor.examine()
+    if not options.json:
+        width = max(map(len, facts))
+        print("\n".join(f"{name:{width}}  {fact}" for name, fact in facts.items()))
+        print("\n".join(f"problem: {text}" for text in problems) or "No problems.")
+    return {"ok": not problems, "facts": facts, "problems": problems}, not problems
 
 
 def _bench(options: argparse.Namespace) -> tuple[dict[str, Any], bool]:
@@ -131,7 +116,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     reproduce.add_argument("--quick", action="store_true", help="take smaller samples")
     reproduce.add_argument(
-        "--out", type=Path, metavar="DIR", help="also write JSON, CSV, LaTeX and PDF there"
+        "--out", type=Path, metavar="DIR", help="write the report, its tables and plots there"
     )
     reproduce.set_defaults(run=_reproduce)
 
@@ -146,7 +131,24 @@ def _parser() -> argparse.ArgumentParser:
         "--seconds", type=float, default=benchmarks.SECONDS, help="of timing for each case"
     )
     bench.set_defaults(run=_bench)
+
+    scale = commands.add_parser(
+        "scaling", parents=[shared], help="time powers and products against the field's size"
+    )
+    scale.add_argument(
+        "families",
+        nargs="*",
+        metavar="FAMILY",
+        help=f"{', '.join(scaling.FAMILIES)}; by default all",
+    )
+    scale.add_argument("--seconds", type=float, default=0.5, help="of timing for each point")
+    scale.add_argument("--out", type=Path, metavar="DIR", help="write the table and the plot there")
+    scale.set_defaults(run=_scaling)
+
     parameter_commands.add_commands(commands, shared)
+    commands.add_parser(
+        "doctor", parents=[shared], help="report the versions, compiler, processor and cache"
+    ).set_defaults(run=_doctor)
     return parser
 
 
@@ -154,9 +156,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options = _parser().parse_args(arguments, argparse.Namespace(json=False))
         cpu.requested_backend()
-        report, ok = options.run(options)
+        answer, ok = options.run(options)
         if options.json:
-            print(_json(report))
+            print(report.json_text(answer))
         sys.stdout.flush()
     except KeyboardInterrupt:
         print("cyclotori: interrupted", file=sys.stderr)

@@ -3,7 +3,7 @@
 import re
 from importlib.resources import files
 
-__all__ = ["expand"]
+__all__: list[str] = []
 
 _INCLUDE = re.compile(r'^#include "([\w/.]+)"\n', re.MULTILINE)
 

@@ -55,26 +55,15 @@ def field_of(sizes: Sizes) -> NormalBasisField:
     )
 
 
-def _field_calls(field: Any, exponent_bits: int, method: str | None = None) -> list[Call]:
-    powers = kernel_exponentiator(field, method)
-    return [
-        powers.power_call(x._value, e)
-        for x, e in zip(distinct_bases(field), random_exponents(1 << exponent_bits))
-    ]
+def _field_calls(field: Any, exponent_bits: int, powers: Any) -> list[Call]:
+    pairs = zip(distinct_bases(field), random_exponents(1 << exponent_bits))
+    return [powers.power_call(powers.arithmetic.encode(x.lift()), e) for x, e in pairs]
 
 
 def _gmp_calls(modulus_bits: int, exponent_bits: int) -> list[Call]:
     modulus = int(next_probable_prime(3 << modulus_bits - 2))
     [calls] = residue_ring_jobs(modulus, "power", random_exponents(1 << exponent_bits, 4)).values()
     return calls
-
-
-def _portable_calls(field: Any, exponent_bits: int) -> list[Call]:
-    powers: Any = Exponentiators(field_arithmetic(field.sage_field(), "portable"), field._methods)(
-        None
-    )
-    pairs = zip(distinct_bases(field), random_exponents(1 << exponent_bits))
-    return [powers.power_call(powers.arithmetic.encode(x.lift()), e) for x, e in pairs]
 
 
 @cache
@@ -87,11 +76,14 @@ def _microseconds(quick: bool) -> dict[tuple[Sizes, str], float]:
             _gmp_calls(bits, bits),
             _gmp_calls(bits, l_bits),
         )
-        jobs[sizes, _CYCLOTOMIC] = _field_calls(field_of(sizes), l_bits, "digits")
-        jobs[sizes, _DEFAULT] = _field_calls(field_of(sizes), l_bits)
+        field = field_of(sizes)
+        for name, method in ((_CYCLOTOMIC, "digits"), (_DEFAULT, None)):
+            jobs[sizes, name] = _field_calls(field, l_bits, kernel_exponentiator(field, method))
     _, bits, l_bits = MAIN
     jobs[MAIN, _RSA], jobs[MAIN, _CRT] = _gmp_calls(bits, bits), _gmp_calls(bits // 2, bits // 2)
-    jobs[MAIN, _PORTABLE] = _portable_calls(field_of(MAIN), l_bits)
+    field = field_of(MAIN)
+    portable = Exponentiators(field_arithmetic(field.sage_field(), "portable"), field._methods)
+    jobs[MAIN, _PORTABLE] = _field_calls(field, l_bits, portable(None))
     times = {key: ns / 1000 for key, ns in race(jobs, 1 if quick else 4).items()}
     times[MAIN, _CRT] *= 2  # one power for each prime
     return times

@@ -78,6 +78,36 @@ class Table(SageObject):
         csv.writer(text, lineterminator="\n").writerows([self.columns, *self.rows])
         return text.getvalue()
 
+    def to_latex(self) -> str:
+        r"""
+        Return a ``table`` for a paper, with its caption and notes, shrunk if it is wider than the
+        text. It needs the packages booktabs and graphicx.
+
+        EXAMPLES::
+
+            sage: from cyclotori import Table
+            sage: print(Table("Orders", ["group"], [["T_2"]]).to_latex())
+            \begin{table}[htbp]
+            ...
+            \midrule
+            T\_2 \\
+            \bottomrule
+            ...
+        """
+        lines = [
+            r"\begin{table}[htbp]",
+            r"\centering",
+            rf"\caption{{{latex_text(self.title)}}}",
+            r"\smallskip",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            self._tabular(r"\toprule", r"\midrule", r"\bottomrule") + "}",
+        ]
+        if self.notes:
+            lines.append(
+                rf"\par\smallskip\raggedright\footnotesize {latex_text(' '.join(self.notes))}"
+            )
+        return "\n".join([*lines, r"\end{table}", ""])
+
     def _cells(self) -> list[list[str]]:
         return [[_text(cell) for cell in row] for row in (self.columns, *self.rows)]
 
@@ -95,17 +125,21 @@ class Table(SageObject):
         return "\n".join([self.title, *lines, *self.notes])
 
     def _latex_(self) -> str:
+        return self._tabular(r"\hline", r"\hline", r"\hline")
+
+    def _tabular(self, top: str, middle: str, bottom: str) -> str:
         header, *rows = (
             " & ".join(latex_text(cell) for cell in row) + r" \\" for row in self._cells()
         )
         alignment = "".join("l" if is_text else "r" for is_text in self._is_text())
-        lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", header, r"\hline", *rows]
-        return "\n".join([*lines, r"\hline", r"\end{tabular}"])
+        lines = [rf"\begin{{tabular}}{{{alignment}}}", top, header, middle, *rows]
+        return "\n".join([*lines, bottom, r"\end{tabular}"])
 
     def _repr_html_(self) -> str:
-        rows = "".join(
-            "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in row) + "</tr>"
-            for tag, row in zip(["th"] + ["td"] * len(self.rows), self._cells())
-        )
+        styles = [' style="text-align:left"' * is_text for is_text in self._is_text()]
+        rows = ""
+        for tag, row in zip(["th"] + ["td"] * len(self.rows), self._cells()):
+            cells = (f"<{tag}{style}>{html.escape(x)}</{tag}>" for style, x in zip(styles, row))
+            rows += f"<tr>{''.join(cells)}</tr>"
         notes = "".join(f"<p>{html.escape(note)}</p>" for note in self.notes)
         return f"<table><caption>{html.escape(self.title)}</caption>{rows}</table>{notes}"
