@@ -14,6 +14,7 @@ _LANGUAGES = {
     "c++": ("CXX", ("c++", "g++", "clang++"), "-std=gnu++17"),
 }
 _COMMON_FLAGS = ("-O2", "-Wall", "-Wextra", "-fPIC", "-shared", "-pthread", "-fvisibility=hidden")
+_SANITIZER_FLAGS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g1", "-O1")
 
 
 class BuildError(RuntimeError):
@@ -43,6 +44,7 @@ def command_line(language: str, flags: tuple[str, ...], libraries: tuple[str, ..
         _LANGUAGES[language][2],
         *_COMMON_FLAGS,
         *flags,
+        *(_SANITIZER_FLAGS if os.environ.get("CYCLOTORI_SANITIZE") else ()),
         *("-isystem", str(_PREFIX / "include")),
         *("-x", language, "-"),
         f"-L{_PREFIX / 'lib'}",
