@@ -74,7 +74,7 @@ def figure_table(quick: bool) -> Table:
 def figure(quick: bool) -> Figure:
     table = figure_table(quick)
     degrees = sorted(set(table.column("m")))
-    drawing = Figure(figsize=(1 + 2.2 * len(degrees), 3.4), layout="constrained")
+    drawing = Figure(figsize=(max(7, 1 + 2.2 * len(degrees)), 3.4), layout="constrained")
     panels = drawing.subplots(1, len(degrees), sharey=True)
     for m, panel in zip(degrees, panels):
         rows = [dict(zip(table.columns, row)) for row in table.rows if row[0] == m]
