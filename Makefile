@@ -1,7 +1,9 @@
 # `make help` lists the targets. To use a Sage that you have already: make PYTHON=/its/python <target>
 
 ENV := $(CURDIR)/.conda
-TESTS := $(addprefix tests/,native formulas fields tori pairing amns characters)
+TESTS := $(addprefix tests/,native/test_every_kernel.py native/test_generator.py \
+	formulas/test_formula.py fields tori/test_arithmetic.py tori/test_traces.py tori/test_charts.py \
+	pairing amns characters)
 
 ifeq ($(origin PYTHON),command line)
 READY :=

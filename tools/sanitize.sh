@@ -15,7 +15,9 @@ fi
 # exceptions it watches. Python's leaks at exit, and the signals, are Sage's own affair.
 export LD_PRELOAD="$runtime $("$compiler" -print-file-name=libstdc++.so)"
 export ASAN_OPTIONS=detect_leaks=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0
+# GCC takes a frame to be aligned for AVX-512, and the frames that this check substitutes are not.
+ASAN_OPTIONS=$ASAN_OPTIONS:detect_stack_use_after_return=0
 # Python's own pools would hide an overrun of a buffer that it hands to a kernel.
 export PYTHONMALLOC=malloc
-export CYCLOTORI_SANITIZE=1
+export CYCLOTORI_SANITIZE=1 CYSIGNALS_CRASH_NDEBUG=1
 exec "$python" -m pytest --capture=sys "$@"

@@ -68,7 +68,12 @@ def test_extreme_coefficients(backend, t, p):
 @pytest.mark.parametrize("t", [10, 18, 30, 36])
 def test_which_back_end_a_prime_gets(backend, t):
     word, longer = (NormalBasisField(largest_primitive_prime(2**bits, t), t) for bits in (64, 65))
-    assert (word.backend(), longer.backend()) == (backend, "sage" if backend == "sage" else "flint")
+    assert (word.backend(), longer.backend()) == (backend, backend.replace("portable", "flint"))
+
+
+def test_a_prime_past_the_longest_convolution_runs_on_flint(backend):
+    field = NormalBasisField(largest_primitive_prime(2**1033, 4), 4)
+    assert field.backend() == ("sage" if backend == "sage" else "flint")
 
 
 MODELS = {
