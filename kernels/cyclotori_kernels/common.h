@@ -14,7 +14,13 @@
 #define CT_INLINE static inline __attribute__((always_inline, unused))
 #define CT_CALLED static __attribute__((noinline, unused))
 #define CT_UNUSED __attribute__((unused))
+
+/* Unrolled, with a check on every access, a kernel compiles too slowly. */
+#ifdef __SANITIZE_ADDRESS__
+#define CT_UNROLL
+#else
 #define CT_UNROLL _Pragma("GCC unroll 128")
+#endif
 
 #ifdef __cplusplus
 #define CT_EXPORT extern "C" __attribute__((visibility("default")))
