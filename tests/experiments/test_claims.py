@@ -3,7 +3,8 @@ import json
 import pytest
 from sage.all import ZZ, latex
 
-from cyclotori_experiments import Claim, claims, cli, paper_table, paper_tables, papers
+from cyclotori_experiments import Claim, claims, paper_table, paper_tables, papers
+from cyclotori_experiments.report import json_text
 
 X, Y = ZZ["x, y"].gens()
 
@@ -129,7 +130,7 @@ def test_labels_are_unique_and_tables_typeset(paper):
         table = paper_table(paper, name, quick=True)
         assert "paper" in " ".join([*table.columns, *table.notes])
         assert latex(table).count(r"\\") == len(table.rows) + 1
-        assert json.loads(cli._json(vars(table)))["rows"] == list(map(list, table.rows))
+        assert json.loads(json_text(vars(table)))["rows"] == list(map(list, table.rows))
 
 
 @pytest.mark.parametrize(
