@@ -59,6 +59,14 @@ CT_CALLED void ct_add_half(ct_vector operands[3], int shift)
 #endif
 #define ct_align(a, b, first) ct_permute(a, b, ((ct_vector) {0, 1, 2, 3, 4, 5, 6, 7} + (first)))
 
+/* Whether some lane has one of these bits. */
+#ifdef __AVX512IFMA__
+#define ct_any_bit(a, bits) (_mm512_test_epi64_mask((__m512i) (a), _mm512_set1_epi64(bits)) != 0)
+#else
+#define ct_any_bit(a, bits) \
+    ((((a)[0] | (a)[1] | (a)[2] | (a)[3] | (a)[4] | (a)[5] | (a)[6] | (a)[7]) & (bits)) != 0)
+#endif
+
 /* Eight bytes, one to a lane. */
 #ifdef __AVX512IFMA__
 #define ct_widen_bytes(x) ((ct_vector) _mm512_cvtepu8_epi64(_mm_loadl_epi64((const __m128i *) (x))))

@@ -7,7 +7,7 @@ from cyclotori_native import cpu
 from cyclotori_native.cache import load_library
 from cyclotori_native.emit import Body, Constants
 from cyclotori_native.kernel import Kernel, to_words, word_count
-from cyclotori_native.layouts import LANE_KINDS, Layout, signed_layout, word_layouts
+from cyclotori_native.layouts import Layout, signed_kinds, signed_layout, word_layouts
 from cyclotori_native.lowering import Lowered, Weights, lower
 from cyclotori_native.program import Program
 
@@ -50,34 +50,37 @@ class Recipe:
     def lanes(self) -> int:
         return self.routines[0].program.lanes
 
-    def lowered(self, routine: Routine, lazy: bool) -> Lowered:
-        return lower(routine.program, self.weight_limit if lazy else None, routine.staged)
+    def _on_limbs(self, program: Program, kind: str, staged: bool = False) -> Lowered:
+        return lower(program, self.weight_limit, staged, settling=kind == "spread")
 
-    def weights(self) -> Weights:
-        """The greatest weights that any use of the kernel reaches on signed limbs."""
-        pipelines = [lower(program, self.weight_limit) for program in self.pipelines]
-        stages = [self.lowered(routine, True) for routine in self.routines if routine.staged]
+    def lowered(self, routine: Routine, layout: Layout) -> Lowered:
+        if layout.is_lazy:
+            return self._on_limbs(routine.program, layout.kind, routine.staged)
+        return lower(routine.program, None, routine.staged)
+
+    def weights(self, kind: str = "scalar") -> Weights:
+        """The greatest weights that any use of the kernel reaches on this kind of signed limbs."""
+        pipelines = [self._on_limbs(program, kind) for program in self.pipelines]
+        stages = [self._on_limbs(r.program, kind, staged=True) for r in self.routines if r.staged]
         if any(part.refreshes for part in pipelines + stages):
             # The stages, lowered one by one, would then differ from the pipeline that is checked.
             raise ValueError(
                 f"the stages of {self.name} need a weight limit above {self.weight_limit}"
             )
-        whole = [self.lowered(routine, True) for routine in self.routines if not routine.staged]
+        whole = [self._on_limbs(r.program, kind) for r in self.routines if not r.staged]
         return Weights(*map(max, zip(*(part.weights for part in pipelines + whole))))
 
     def layouts(self, backend: str, p: int) -> Iterator[Layout]:
         """The layouts that are exact for p and that the back end may use."""
-        kind = LANE_KINDS[self.lanes]
-        usable = cpu.TUNED[: cpu.TUNED.index(kind) + 1] if self.lanes > 1 else cpu.TUNED
-        if backend in usable and p % 2 and (layout := signed_layout(kind, self.weights(), p)):
-            yield layout
+        for kind in signed_kinds(backend, self.lanes):
+            if p % 2 and (layout := signed_layout(kind, self.weights(kind), p)):
+                yield layout
         if self.lanes == 1:
             yield from word_layouts(backend, p)
 
     def cycles(self, layout: Layout) -> float:
         return sum(
-            routine.calls
-            * sum(map(layout.cycles, self.lowered(routine, layout.is_lazy).operations))
+            routine.calls * sum(map(layout.cycles, self.lowered(routine, layout).operations))
             for routine in self.routines
         )
 
@@ -91,7 +94,7 @@ class Source:
         self.constants: Constants = []
         bodies = {
             routine.name: Body(
-                recipe.lowered(routine, layout.is_lazy),
+                recipe.lowered(routine, layout),
                 routine.arguments,
                 self.constants,
                 layout,
@@ -132,10 +135,14 @@ class Source:
         words = word_count(p)
         return to_words([words]) + to_words([p, self.layout.radix**2 % p, *residues], words)
 
+    def backend(self, allowed: str) -> str:
+        """The back end that it runs on, given the best that it may: `ifma` only if it uses IFMA."""
+        return "avx2" if allowed == "ifma" and not self.layout.uses_ifma else allowed
+
     def load(self, backend: str, p: int) -> Kernel:
         parameters = self.parameters(p)
         # Left to itself, the compiler vectorises sums of scalar limbs, and stalls on the loads.
-        flags = (*cpu.COMPILER_FLAGS[backend], "-fno-tree-vectorize", "-Wno-psabi")
+        flags = (*cpu.COMPILER_FLAGS[self.backend(backend)], "-fno-tree-vectorize", "-Wno-psabi")
         return Kernel(
             load_library(f"{self.recipe.name}-{self.layout}", self.text, flags), parameters
         )

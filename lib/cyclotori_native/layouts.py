@@ -12,15 +12,17 @@ from cyclotori_native.lowering import Operation, Weights
 # count, unrolled products outgrow the instruction cache and GMP is faster.
 _SIGNED = {"scalar": (64, 128, 12), "avx2": (32, 64, 34), "ifma": (64, 64, 40)}
 _IFMA_BITS = 52
-LANE_KINDS = {1: "scalar", 3: "avx2", 6: "ifma"}
+_FEWEST_SPREAD, _MOST_UNCARRIED = 6, 24  # digits; see spread.h
+_LANES = {"scalar": 1, "spread": 1, "avx2": 3, "ifma": 6}
+_KINDS = {"ifma": tuple(_LANES), "avx2": ("scalar", "avx2"), "portable": ("scalar",)}
 
 
 @dataclass(frozen=True)
 class Layout:
     """`count` limbs of `bits` bits.
 
-    The kinds are `scalar`, `avx2` and `ifma` (signed limbs, limbs.h), and `adx`, `gmp` and
-    `division` (full words, words.h). All but the last use Montgomery's form.
+    The kinds are `scalar`, `avx2` and `ifma` (signed limbs, limbs.h), `spread` (spread.h), and
+    `adx`, `gmp` and `division` (full words, words.h). All but the last use Montgomery's form.
     """
 
     kind: str
@@ -30,12 +32,16 @@ class Layout:
     @property
     def is_lazy(self) -> bool:
         """Whether sums carry nothing, so that the weights matter."""
-        return self.kind in _SIGNED
+        return self.kind in _LANES
+
+    @property
+    def uses_ifma(self) -> bool:
+        return self.kind in ("ifma", "spread")
 
     @property
     def is_short(self) -> bool:
         """Whether its operations are worth inlining, so that values stay in registers."""
-        return self.is_lazy and self.count <= 6
+        return self.kind in _SIGNED and self.count <= 6
 
     @property
     def radix(self) -> int:
@@ -44,6 +50,8 @@ class Layout:
     @property
     def wide_size(self) -> int:
         """At least the bytes of an unreduced product."""
+        if self.kind == "spread":
+            return 16 * self.count + 64
         return self.count * {"scalar": 32, "avx2": 64, "ifma": 128}.get(self.kind, 16)
 
     def __str__(self) -> str:
@@ -51,6 +59,11 @@ class Layout:
 
     def header(self) -> str:
         """C that defines fp, fpw and their operations."""
+        if self.kind == "spread":
+            return (
+                f"#define CT_DIGITS {self.count}\n#define CT_MOST_UNCARRIED {_MOST_UNCARRIED}\n"
+                '#include "prime_field/spread.h"\n'
+            )
         text = f"#define CT_LIMBS {self.count}\n"
         if self.is_lazy:
             return text + (
@@ -66,12 +79,13 @@ class Layout:
         return text + '#include "prime_field/gmp.h"\n'
 
     def cycles(self, operation: Operation) -> float:
-        """A rough cost, fitted to Zen 3. It only ranks layouts that are all exact."""
+        """A rough cost, fitted to Zen 3 and 4. It only ranks layouts that are all exact."""
         n = self.count
         per_product, per_call, per_sum = {
             "scalar": (1.75, 0, 0.45),
             "avx2": (0.62 if n <= 6 else 0.85, 0, 0.4),
-            "ifma": (1.2, 1, 0.5),
+            "ifma": (1.2 if n <= 18 else 2.6, 1, 0.5),
+            "spread": (0.24, 55, 0.1),
             "adx": (1.2, 8, 2.2),
         }.get(self.kind, (1.6, 25, 2.5))
         if operation.op in ("mul", "square"):
@@ -80,6 +94,8 @@ class Layout:
             return per_product * n * n + 3 * n + per_call
         if operation.op == "settle":
             return 6 * per_sum * n + per_call
+        if self.kind == "spread":
+            per_call = 0  # its sums are in line
         if operation.op in ("input", "constant", "invert"):
             return 0
         return per_sum * n * (1.7 if operation.wide else 1) + per_call / 2
@@ -125,8 +141,25 @@ def values_fit(layout: Layout, weights: Weights, p: int) -> bool:
     return 4 * p <= layout.radix and Fraction(weights.reduction * p, layout.radix) + quotient < 1
 
 
+def _spread_layout(weights: Weights, p: int) -> Layout | None:
+    """The bounds of spread.h. A product is at most 2^14 p^2, and its columns at most 2N 2^52, or
+    2^53 once carried. The reduction adds 2N halves to a column, and 2^51 for rounding."""
+    count = -(-(weights.terms * p << 14).bit_length() // _IFMA_BITS)
+    halves = weights.terms * (2 * count if count <= _MOST_UNCARRIED else 2) + 2 * count + 1
+    has_head = p.bit_length() >= (count - 2) * _IFMA_BITS + 16
+    is_exact = weights.factor <= 32 and halves < 1 << 63 - _IFMA_BITS and has_head
+    return Layout("spread", count, _IFMA_BITS) if is_exact and count >= _FEWEST_SPREAD else None
+
+
+def signed_kinds(backend: str, lanes: int) -> list[str]:
+    """The kinds of signed limbs that the back end has for so many residues side by side."""
+    return [kind for kind in _KINDS.get(backend, ()) if _LANES[kind] == lanes]
+
+
 def signed_layout(kind: str, weights: Weights, p: int) -> Layout | None:
     """The fewest signed limbs that are exact for p; their width does not depend on p."""
+    if kind == "spread":
+        return _spread_layout(weights, p)
     limb_bits, _, most = _SIGNED[kind]
     for count in range(1, most + 1):
         widths = (Layout(kind, count, bits) for bits in range(limb_bits - 2, 8, -1))

@@ -65,9 +65,10 @@ def _multiply(a: Form, b: Form) -> Form:
 
 
 class _Lowerer:
-    def __init__(self, lanes: int, limit: int | None) -> None:
+    def __init__(self, lanes: int, limit: int | None, settling: bool) -> None:
         self.lanes = lanes
         self.limit = limit
+        self.settling = settling
         self.operations: list[Operation] = []
         self.forms: list[list[Form]] = []
         self.narrowed: dict[int, int] = {}
@@ -134,7 +135,7 @@ class _Lowerer:
     def refresh(self, value: int) -> int:
         """A reduced value for the same residue."""
         self.refreshes += 1
-        return self.narrow(self.widen(value))
+        return self.settle(value) if self.settling else self.narrow(self.widen(value))
 
     def bounded(self, value: int) -> int:
         """The value, refreshed if a further sum could make it too heavy."""
@@ -147,8 +148,10 @@ class _Lowerer:
         operands = tuple(map(self.bounded, operands))
         wide = [value for value in operands if self.is_wide(value)]
         if wide and len(wide) < len(operands):
-            # A narrow sum of limbs would need a refresh; on full words it is the cheaper way.
-            if self.limit is None or wide[0] in self.narrowed:
+            # A narrow sum of limbs needs a refresh, and widening any but a constant a product.
+            has_constant = any(self.operations[value].op == "constant" for value in operands)
+            is_cheap = self.limit is None or (self.settling and not has_constant)
+            if is_cheap or wide[0] in self.narrowed:
                 operands = tuple(map(self.narrow, operands))
             else:
                 operands = tuple(map(self.widen, operands))
@@ -189,13 +192,16 @@ class _Lowerer:
 
 
 @lru_cache(maxsize=256)
-def lower(program: Program, limit: int | None, loose: bool = False) -> Lowered:
+def lower(
+    program: Program, limit: int | None, loose: bool = False, settling: bool = False
+) -> Lowered:
     """Lower a program whose inputs are reduced.
 
     `limit` is None for a layer that corrects every sum. Otherwise a narrow value is refreshed
-    before a sum once its weight exceeds `limit`, and the outputs are reduced unless `loose`.
+    before a sum once its weight exceeds `limit`, and the outputs are reduced unless `loose`. A
+    refresh is a product by 1 and a reduction or, with `settling`, a `settle`.
     """
-    lowerer = _Lowerer(program.lanes, limit)
+    lowerer = _Lowerer(program.lanes, limit, settling)
     values: list[int] = []
     for step in program.steps:
         values.append(lowerer.step(step, [values[arg] for arg in step.args]))

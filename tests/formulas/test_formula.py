@@ -89,7 +89,7 @@ def test_compiled_formulas_match_the_field(backend, p):
         return a * b - 3, (a + 2 * b) ** 2 * Fraction(1, 7), -a, a / (b * b + b + 1) * QQ((5, 7))
 
     kernel, field = Formula(function).compile(p), GF(p)
-    assert kernel.backend() == backend.replace("ifma", "avx2")
+    assert kernel.backend() == (backend if p > 2**512 else backend.replace("ifma", "avx2"))
     values = [0, 1, -1, p, p + 5, -(2**600), *(int(field.random_element()) for _ in range(6))]
     for a in values:
         for b in values:

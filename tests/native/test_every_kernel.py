@@ -26,6 +26,7 @@ from cyclotori_experiments import primes
 
 GROUPS = {
     "t2": lambda: Torus(2, primes.T2_512[0]),
+    "t2-long": lambda: Torus(2, 2**607 - 1),
     "t6": lambda: Torus(6, primes.T6_170[0]),
     "t30": lambda: Torus(30, primes.TORI_TABLE_2[0][0]),
     "onb": lambda: NormalBasisField(primes.largest_primitive_prime(2**64, 10), 10),
@@ -44,7 +45,9 @@ def test_powers(backend, name):
         assert group.unpack(group.pack([g, g**0, ~g])) == [g, g**0, ~g]
 
 
-@pytest.mark.parametrize(("system", "p"), [(LUC, primes.T2_512[0]), (XTR, primes.T6_170[0])])
+@pytest.mark.parametrize(
+    ("system", "p"), [(LUC, primes.T2_512[0]), (XTR, primes.T6_170[0]), (XTR, 2**521 - 1)]
+)
 def test_traces(backend, system, p):
     traces = system(p)
     g = traces.torus().random_element()

@@ -1,5 +1,6 @@
 """Generated C against Python's integers, in every layout and at the edge of its bounds."""
 
+from functools import partial
 from itertools import product
 from random import Random
 
@@ -17,10 +18,10 @@ from cyclotori_native.lowering import Weights, lower
 BEST = cpu.available_backends()[0]
 
 
-def mixed(a, b, c):
+def mixed(a, b, c, doublings=12):
     """Every operation, with sums long enough to need refreshing."""
     heavy, wide = a, a * b
-    for _ in range(12):
+    for _ in range(doublings):
         heavy, wide = heavy + heavy - c, wide + wide - b**2
     return heavy * wide - 7, -(a * c), 1000003 * b - 5 * a, a, (a - b) ** 3 + c / 11, 4, b, b
 
@@ -58,12 +59,12 @@ def edge_values(layout, p):
     return [0, 1, p - 1, *(form * pow(layout.radix, -1, p) % p for form in forms)]
 
 
-def check(recipe, layout, p):
+def check(recipe, layout, p, backend=BEST, stride=1):
     program, words, rng = recipe.routines[0].program, word_count(p), Random(p)
-    kernel = Source(recipe, layout).load(BEST, p)
+    kernel = Source(recipe, layout).load(backend, p)
     randoms = [[rng.randrange(p) for _ in range(3)] for _ in range(100)]
     for values in [*product(edge_values(layout, p), repeat=3), *randoms][
-        :: 1 + len(program.steps) // 200
+        :: stride + len(program.steps) // 200
     ]:
         call = Call(
             kernel, "ct_evaluate", 8 * words * len(program.outputs), to_words(values, words), n=1
@@ -95,6 +96,11 @@ class Residue:
         return Residue(-self.value, self.p)
 
 
+def previous_odd_unit(bound):
+    """Montgomery's arithmetic needs no prime, but `mixed` divides by 11."""
+    return next(p for p in range(bound - 1 - bound % 2, 0, -2) if p % 11)
+
+
 def largest_prime(layout, weights):
     return int(previous_prime(layout.radix // (2 * weights.reduction) * (2**20 - 1) >> 20))
 
@@ -109,6 +115,37 @@ def test_signed_limbs_at_the_largest_prime_that_they_admit(function, bits):
     assert not values_fit(layout, recipe.weights(), p + p // 1000)
     for prime in (p, 13):
         check(recipe, layout, prime)
+
+
+@pytest.mark.parametrize(
+    ("digits", "backend"),
+    [*((n, BEST) for n in (6, 7, 8, 9, 10, 15, 16, 17, 24, 25, 48, 49, 70)), (9, "portable")],
+)
+def test_spread_digits_at_both_ends_of_their_range(digits, backend):
+    """Without IFMA this runs on the plain twin. Moduli near powers of 2 carry the furthest."""
+    for function in (partial(mixed, doublings=4), random_formula(7 + digits % 4, 60)):
+        recipe, layout = recipe_of(function, 3), Layout("spread", digits, 52)
+        weights = recipe.weights("spread")
+        top = (layout.radix - 1) // (weights.terms << 14)
+        assert signed_layout("spread", weights, top + 1).count == digits + 1
+        for p in (previous_odd_unit(top + 1), previous_odd_unit(top >> 51)):
+            assert signed_layout("spread", weights, p) == layout
+            check(recipe, layout, p, backend)
+
+
+@pytest.mark.parametrize(("digits", "terms"), [(6, 169), (24, 41)])
+def test_spread_digits_with_the_most_products_that_a_column_holds(digits, terms):
+    def sum_of(count):
+        return recipe_of(lambda a, b, c: (sum([a * b] * (count - 1), a * c),), 3)
+
+    p = previous_odd_unit(2 ** (52 * digits - 14) // (terms + 1))
+    assert not signed_layout("spread", sum_of(terms + 1).weights("spread"), p)
+    check(sum_of(terms), signed_layout("spread", sum_of(terms).weights("spread"), p), p)
+
+
+def test_spread_digits_at_their_greatest_length():
+    recipe, p = recipe_of(lambda a, b, c: (a * b - c, c**2 + a * c), 3), 2**16384 - 2**8000 - 1
+    check(recipe, signed_layout("spread", recipe.weights("spread"), p), p, stride=20)
 
 
 @pytest.mark.parametrize(
@@ -145,6 +182,9 @@ def test_bounds_refuse_what_could_overflow():
     assert limbs_fit(Layout("avx2", 6, 29), Weights(6, 9))
     assert not limbs_fit(Layout("avx2", 6, 29), Weights(8, 9))  # a factor could reach 2^31
     assert not limbs_fit(Layout("avx2", 13, 29), Weights(6, 9))  # a column could reach 2^63
+    assert signed_layout("spread", Weights(32, 1, terms=40), 2**1000)
+    assert not signed_layout("spread", Weights(33, 1), 2**1000)  # a factor could be negative
+    assert not signed_layout("spread", Weights(1, 1, terms=52), 2**1000)  # a column again
 
 
 def test_stages_that_would_need_a_refresh_are_refused():

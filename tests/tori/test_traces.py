@@ -86,7 +86,8 @@ def test_lifts_are_the_fibres_of_the_trace(system, p):
 )
 def test_single_and_double_powers_match_the_torus(backend, system, p, l):
     traces, rng = system(p), Random(p)
-    assert traces.backend() == backend.replace("ifma", "avx2")
+    uses_ifma = system is XTR and p > 2**448
+    assert traces.backend() == (backend if uses_ifma else backend.replace("ifma", "avx2"))
     assert loads(dumps(traces)) is traces
     group = traces.torus().subgroup(l)
     g, h = group.gen(), group.random_element()

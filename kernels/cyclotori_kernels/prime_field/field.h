@@ -1,4 +1,4 @@
-/* F_p as generated formulas see it, on top of limbs.h or words.h.
+/* F_p as generated formulas see it, on top of limbs.h, spread.h or words.h.
  * An fp holds xR for the residue x, and an fpw holds xR^2, in each of CT_LANES lanes. */
 #include "common.h"
 
@@ -33,7 +33,7 @@ CT_CALLED void fp_store(uint64_t *r, const fp *a, int count, const ct_field *fie
     for (int i = 0; i < count; i++, r += CT_LANES * field->modulus.words) {
         fpw wide;
         fp plain;
-        fpw_widen(&wide, a + i);
+        fpw_widen(&wide, a + i, &field->modulus);
         fp_reduce(&plain, &wide, &field->modulus);
         fp_pack(r, &plain, &field->modulus);
     }
@@ -49,6 +49,6 @@ CT_CALLED void ct_field_init(ct_field *field, const uint64_t *parameters)
     for (int i = 0; i < CT_CONSTANTS; i++) {
         fp scaled;
         fp_product(&scaled, field->constant + i, &field->r_squared, field);
-        fpw_widen(field->wide_constant + i, &scaled);
+        fpw_widen(field->wide_constant + i, &scaled, &field->modulus);
     }
 }

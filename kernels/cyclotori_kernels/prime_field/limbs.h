@@ -57,7 +57,7 @@ CT_PRODUCT void fp_settle(fp *r, const fp *a, const ct_modulus *m)
 }
 
 /* r = a as an integer, so that reducing r divides a by R. */
-CT_INLINE void fpw_widen(fpw *r, const fp *a)
+CT_INLINE void fpw_widen(fpw *r, const fp *a, CT_UNUSED const ct_modulus *m)
 {
     CT_UNROLL for (int k = 0; k < CT_COLUMNS; k++)
         r->column[k] = k < CT_LIMBS ? limb_widen(a->limb[k]) : (column) {0};

@@ -39,7 +39,7 @@ CT_INLINE void fpw_neg(fpw *r, const fpw *a, const ct_modulus *m)
 }
 
 /* r = a as an integer, so that reducing r divides a by R. */
-CT_INLINE void fpw_widen(fpw *r, const fp *a)
+CT_INLINE void fpw_widen(fpw *r, const fp *a, CT_UNUSED const ct_modulus *m)
 {
     memcpy(r->word, a->word, sizeof a->word);
     memset(r->word + CT_LIMBS, 0, sizeof a->word);

@@ -15,7 +15,7 @@ from cyclotori_native.cache import load_library
 from cyclotori_native.generator import Recipe, best_source
 from cyclotori_native.kernel import Kernel, compiled_or_none, to_words, word_count
 
-_MOST_TOWER_VECTOR_BITS = 700
+_MOST_TOWER_VECTOR_BITS = {"ifma": 1024, "avx2": 700}
 
 
 def flint_arithmetic(field: Any) -> KernelArithmetic:
@@ -33,9 +33,7 @@ def generated_arithmetic(
 ) -> KernelArithmetic:
     p = int(field.characteristic())
     source = best_source(recipes, backend, p)
-    if backend == "ifma" and source.layout.kind != "ifma":
-        backend = "avx2"
-    return KernelArithmetic(field, backend, source.load(backend, p), change)
+    return KernelArithmetic(field, source.backend(backend), source.load(backend, p), change)
 
 
 def has_tower(p: int) -> bool:
@@ -52,7 +50,7 @@ def tower_bases(p: int) -> tuple[list[Any], Any]:
 
 
 def tower_arithmetic(p: int, backend: str) -> KernelArithmetic:
-    lanes = MOST_LANES[backend] if p.bit_length() <= _MOST_TOWER_VECTOR_BITS else 1
+    lanes = MOST_LANES[backend] if p.bit_length() <= _MOST_TOWER_VECTOR_BITS.get(backend, 0) else 1
     normal, z = tower_bases(p)
     basis = [b * z**lane for b in normal for lane in range(6)]
     recipe = tower_recipe(p % 9, quintic.PLACE[p % 11], lanes)

@@ -231,11 +231,14 @@ class CompiledFormula(SageObject):
         for step in self._program.steps:
             if step.op == "constant" and step.data[0].denominator % p == 0:
                 raise ValueError(f"the formula's constant {step.data[0]} has no value modulo {p}")
+
+        def build(backend: str) -> tuple[str, Kernel]:
+            source = formula._source(backend, p)
+            return source.backend(backend), source.load(backend, p)
+
+        compiled = compiled_or_none(build, cpu.requested_backend(), "ifma")
         self._kernel: Kernel | None
-        self._backend, self._kernel = compiled_or_none(
-            lambda backend: (backend, formula._source(backend, p).load(backend, p)),
-            cpu.requested_backend(),
-        ) or ("sage", None)
+        self._backend, self._kernel = compiled or ("sage", None)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._formula.compile, (self._p,)

@@ -69,9 +69,9 @@ class _TraceSystem(UniqueRepresentation, SageObject):
     def _compiled(self) -> tuple[str, Kernel] | None:
         def build(backend: str) -> tuple[str, Kernel]:
             source = best_source(trace_recipes(self._formulas), backend, self._p)
-            return backend, source.load(backend, self._p)
+            return source.backend(backend), source.load(backend, self._p)
 
-        return compiled_or_none(build, self._requested_backend)
+        return compiled_or_none(build, self._requested_backend, "ifma")
 
     def prime(self) -> Integer:
         """Return `p`."""
