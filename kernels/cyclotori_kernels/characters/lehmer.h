@@ -15,6 +15,7 @@
 
 #define RADIX 0x1p24
 #define LONGEST_ROW 0x1p51
+#define LONG_ROW 0x1p47 /* past this, a further step would most often be wasted */
 #define NEAREST(x) ((x) + 0x1.8p52 - 0x1.8p52)
 
 enum { DIGIT_BITS = 24, HEAD_DIGITS = 4, SPARE_DIGITS = 8 };
@@ -79,8 +80,11 @@ static void to_digits(state *s, const quadratic *a, const quadratic *b)
     for (int c = 0; c < 4; c++) {
         const uint64_t *words = (const uint64_t *) mpz_limbs_read(values[c]);
         const int count = mpz_size(values[c]), sign = mpz_sgn(values[c]);
-        for (int k = 0; k < s->length; k++)
-            s->digits[k][c] = sign * (int) (ct_bits(words, count, DIGIT_BITS * k) % (1 << DIGIT_BITS));
+        for (int k = 0; k < s->length; k += 2) {
+            const uint64_t two = ct_bits(words, count, DIGIT_BITS * k), mask = (1 << DIGIT_BITS) - 1;
+            s->digits[k][c] = sign * (int) (two & mask);
+            s->digits[k + 1][c] = sign * (int) (two >> DIGIT_BITS & mask);
+        }
     }
 }
 
@@ -102,13 +106,19 @@ static void from_digits(const state *s, quadratic *a, quadratic *b)
     }
 }
 
+CT_INLINE double sum_of_squares(quad x)
+{
+    const pair low = {x[0], x[1]}, high = {x[2], x[3]}, sum = high * high + low * low;
+    return sum[0] + sum[1];
+}
+
 /* Multiply the digits by the matrix with these columns, and drop what leading digits it frees. */
 CT_INLINE void apply(state *s, const quad columns[4])
 {
     quad *digits = s->digits, next = {0}, after = {0};
     for (int k = 0; k < s->length; k++) {
-        const quad sum = (columns[0] * digits[k][0] + columns[1] * digits[k][1]) +
-                         (columns[2] * digits[k][2] + columns[3] * digits[k][3]);
+        const quad sum = columns[0] * digits[k][0] + columns[1] * digits[k][1] +
+                         columns[2] * digits[k][2] + columns[3] * digits[k][3];
         const quad upper = NEAREST(sum * (1 / RADIX)), high = NEAREST(sum * (1 / RADIX / RADIX));
         digits[k] = sum - upper * RADIX + next;
         next = upper - high * RADIX + after;
@@ -116,8 +126,8 @@ CT_INLINE void apply(state *s, const quad columns[4])
     }
     digits[s->length] = next;
     for (s->length += 2; s->length > 1; s->length--) {
-        const quad joined = after * RADIX + digits[s->length - 2], squares = joined * joined;
-        if ((squares[0] + squares[1]) + (squares[2] + squares[3]) > RADIX * RADIX)
+        const quad joined = after * RADIX + digits[s->length - 2];
+        if (sum_of_squares(joined) > RADIX * RADIX)
             break;
         after = joined;
     }
@@ -135,15 +145,16 @@ CT_INLINE int batch(const laws *self, state *s)
              (head[2] * bar + head[3] * head[3]);
     quad a = {1, 0, 0, 0}, a_turned = {0, 1, 0, 0}, b = {0, 0, 1, 0}, b_turned = {0, 0, 0, 1};
     int steps = 0;
-    for (;; steps++) {
+    for (double size = 1; size < LONG_ROW; steps++) {
         /* z = 1/(z - q) comes first, since the time of a step is its latency. */
         const pair q = NEAREST(z), rest = z - q, swapped = {rest[1], rest[0]};
         const pair conjugate = {EISENSTEIN ? rest[0] - rest[1] : rest[0], -rest[1]};
         z = conjugate / (rest * rest + swapped * (EISENSTEIN ? swapped - rest : swapped));
 
         const double qx = q[0], qy = q[1];
-        const quad r = a - qx * b - qy * b_turned, squares = r * r;
-        if (!((squares[0] + squares[1]) + (squares[2] + squares[3]) < LONGEST_ROW)) /* or NaN */
+        const quad r = a - qx * b - qy * b_turned;
+        size = sum_of_squares(r);
+        if (!(size < LONGEST_ROW)) /* or NaN */
             break;
         const quad r_turned = a_turned - (EISENSTEIN ? qx - qy : qx) * b_turned + qy * b;
         a = b;

@@ -41,9 +41,13 @@ CT_INLINE void swap(quadratic *a, quadratic *b)
     mpz_swap(a->y, b->y);
 }
 
+/* Of the longer coordinate; 1 for zero. */
 CT_INLINE long bit_length(const quadratic *z)
 {
-    return mpz_sizeinbase(mpz_cmpabs(z->x, z->y) > 0 ? z->x : z->y, 2);
+    const long top = (long) (mpz_size(z->x) > mpz_size(z->y) ? mpz_size(z->x) : mpz_size(z->y)) - 1;
+    if (top < 0)
+        return 1;
+    return 64 * top + 64 - __builtin_clzll(mpz_getlimbn(z->x, top) | mpz_getlimbn(z->y, top));
 }
 
 CT_INLINE int residue(mpz_srcptr x)
