@@ -1,7 +1,7 @@
 import json
 import signal
 import time
-from math import log2
+from math import log2, prod
 
 import pytest
 from sage.all import ZZ, cyclotomic_value, is_prime, prime_range
@@ -19,6 +19,7 @@ from cyclotori import (
 from cyclotori.parameters import sieve
 from cyclotori.parameters.named import named_document
 from cyclotori.parameters.requests import make_request
+from cyclotori.parameters.strategies import Goal, Sieve
 from cyclotori_experiments import cli
 from cyclotori_native import workers
 
@@ -81,6 +82,21 @@ def test_each_method(tmp_path, method, sizes):
 
 def test_the_default_prefers_a_tuned_kernel():
     assert all(find_subgroup(30, bits, seed=1).backend() != "flint" for bits in (32, 64, 70))
+
+
+@pytest.mark.parametrize(("residue", "modulus"), [(3, 31), (2, 31), (17, 61)])
+def test_the_sieve_finds_the_sets_of_its_segment_whatever_factor_the_class_forces(residue, modulus):
+    """31 divides Phi_30(q) for every q = 3 mod 31, and for no q = 2 mod 31."""
+    strategy = Sieve(Goal(30, 32, 224, 228, (residue,), modulus))
+    first, step, _ = strategy._progression("1", 0, None)
+    small = prod(p for p in prime_range(2**16) if p % 30 == 1)
+    expected = []
+    for q in filter(is_prime, range(first, first + step * 2**16, step)):
+        value = cyclotomic_value(30, ZZ(q))
+        l = value // value.gcd(small)
+        if 224 <= l.nbits() <= 228 and l.is_pseudoprime():
+            expected.append((q, l))
+    assert set(strategy.run("1", 0)) >= set(expected) != set()
 
 
 def test_any_number_of_workers_gives_the_same_sets():
@@ -208,16 +224,16 @@ def test_more_sets_than_exist(tmp_path, capsys):
         generate_parameters("torus", n=6, q_bits=8, l_bits=8, count=100, out=tmp_path / "f")
     assert set(pairs(error.value.found)) == every == set(pairs(load_parameters(tmp_path / "f")))
 
-    every = {q for q in range(2**18 + 1, 2**19, 2) if is_prime(q) and is_prime((q + 1) // 2)}
+    every = {q for q in range(2**17 + 1, 2**18, 2) if is_prime(q) and is_prime((q + 1) // 2)}
     command = [
         "generate",
         "torus",
         "--n",
         "2",
         "--q-bits",
-        "19",
-        "--l-bits",
         "18",
+        "--l-bits",
+        "17",
         "--count",
         "9999",
         "--json",

@@ -23,7 +23,6 @@ from cyclotori_native.kernel import (
 )
 
 _COMPOSITE_BOUND = 1 << 12
-_MOST_PRIMES = 64  # of one place, since each adds a few to a level below 256
 
 
 class Segment(NamedTuple):
@@ -78,12 +77,13 @@ def _hits_by_numpy(n: int, bound: int, segment: Segment) -> Iterator[tuple[int, 
 def sieve(n: int, bound: int, segment: Segment) -> list[tuple[int, list[int]]]:
     """The selected q in order, each with the primes below the bound that divide Phi_n(q)."""
     if kernel := _kernel(n, bound, cpu.requested_backend()):
-        words, room = word_count(max(segment[:2])), _MOST_PRIMES * segment.most
+        words = word_count(max(segment[:2]))
+        room = segment.most * (segment.highest // round(log2(n + 1)))  # each prime exceeds n
         request = to_words([*segment[2:], words]) + to_words(segment[:2], words)
-        total, *pairs = from_signed_words(
-            Call(kernel, "ct_sieve", 8 + 16 * room, request, n=room)()
-        )
-        hits: Iterator[tuple[int, int]] = zip(pairs[: 2 * total : 2], pairs[1::2])
+        reply = Call(kernel, "ct_sieve", 8 + 16 * room, request, n=room)()
+        [total] = from_signed_words(reply[:8])
+        pairs = from_signed_words(reply[8 : 8 + 16 * total])
+        hits: Iterator[tuple[int, int]] = zip(pairs[::2], pairs[1::2])
     else:
         hits = _hits_by_numpy(n, bound, segment)
     primes = defaultdict(list)

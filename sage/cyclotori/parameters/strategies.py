@@ -258,8 +258,9 @@ class Sieve(Strategy):
         length = min(self._length, -((first - 2 * goal.low) // step))
         if length <= 0:
             return []
+        known = gcd(int(goal.cyclotomic(first)), step)  # divides every place, and is not sieved
         least, most = (
-            log2(int(goal.cyclotomic(q)) // forced) for q in (first, first + step * length)
+            log2(int(goal.cyclotomic(q)) // known) for q in (first, first + step * length)
         )
         lowest = 1 if self._uses_curves else max(1, floor(least - goal.longest) - self._SLACK)
         highest = min(255, ceil(most - goal.shortest) + 1 + self._SLACK)
