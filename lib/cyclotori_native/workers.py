@@ -20,6 +20,7 @@ from typing import Any, NamedTuple
 _MOST_RESIDENT_BYTES = 800 << 20  # past this a process retires, whatever its libraries leak
 _ATTEMPTS = 3
 _CONNECT_SECONDS = 10
+_LAST_WORDS_SECONDS = 5
 
 _own = threading.local()
 
@@ -58,6 +59,8 @@ class _Process:
             self._process.stdin.write(json.dumps(task).encode() + b"\n")
             self._process.stdin.flush()
             return json.loads(self._process.stdout.readline())
+        with suppress(subprocess.TimeoutExpired):  # its output closes before it writes the cause
+            self._process.wait(_LAST_WORDS_SECONDS)
         return None
 
     def kill(self) -> None:
