@@ -8,7 +8,14 @@ ROOT = Path(__file__).resolve().parents[1]
 
 
 def run_doctests(python, tmp_path, *paths):
+    """Progress lines are turned off, since whether one appears depends on the machine's speed."""
+    (tmp_path / "quiet_sage.py").write_text(
+        "from sage.repl.ipython_kernel.all_jupyter import *\n"
+        "import cyclotori.support.progress as _progress\n"
+        "_progress._QUIET_SECONDS = float('inf')\n"
+    )
     options = [
+        "--environment=quiet_sage",
         "--force-lib",
         "--nthreads=2",
         "--warn-long=0",
