@@ -17,8 +17,9 @@
 #define CT_COLUMNS ((2 * CT_DIGITS + 7) / 8)
 #define CT_MAX_WORDS ((CT_DIGITS * CT_DIGIT_BITS + 63) / 64)
 
-/* Longer products stay loops, to fit the processor's cache of decoded instructions. */
-#if CT_DIGITS <= 48
+/* Longer products stay loops, to fit the processor's cache of decoded instructions. So do the
+ * plain twin's, which would compile slowly. */
+#if CT_DIGITS <= 48 && defined(__AVX512IFMA__)
 #define CT_TERMS CT_UNROLL
 #else
 #define CT_TERMS _Pragma("GCC unroll 1")
