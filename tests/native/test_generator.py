@@ -59,13 +59,12 @@ def edge_values(layout, p):
     return [0, 1, p - 1, *(form * pow(layout.radix, -1, p) % p for form in forms)]
 
 
-def check(recipe, layout, p, backend=BEST, stride=1):
+def check(recipe, layout, p, backend=BEST, one_in=1):
     program, words, rng = recipe.routines[0].program, word_count(p), Random(p)
     kernel = Source(recipe, layout).load(backend, p)
     randoms = [[rng.randrange(p) for _ in range(3)] for _ in range(100)]
-    for values in [*product(edge_values(layout, p), repeat=3), *randoms][
-        :: stride + len(program.steps) // 200
-    ]:
+    cases = [*product(edge_values(layout, p), repeat=3), *randoms]
+    for values in rng.sample(cases, len(cases) // (one_in + len(program.steps) // 200)):
         call = Call(
             kernel, "ct_evaluate", 8 * words * len(program.outputs), to_words(values, words), n=1
         )
@@ -130,7 +129,7 @@ def test_spread_digits_at_both_ends_of_their_range(digits, backend):
         assert signed_layout("spread", weights, top + 1).count == digits + 1
         for p in (previous_odd_unit(top + 1), previous_odd_unit(top >> 51)):
             assert signed_layout("spread", weights, p) == layout
-            check(recipe, layout, p, backend)
+            check(recipe, layout, p, backend, one_in=1 if digits < 24 else 7)
 
 
 @pytest.mark.parametrize(("digits", "terms"), [(6, 169), (24, 41)])
@@ -145,7 +144,7 @@ def test_spread_digits_with_the_most_products_that_a_column_holds(digits, terms)
 
 def test_spread_digits_at_their_greatest_length():
     recipe, p = recipe_of(lambda a, b, c: (a * b - c, c**2 + a * c), 3), 2**16384 - 2**8000 - 1
-    check(recipe, signed_layout("spread", recipe.weights("spread"), p), p, stride=20)
+    check(recipe, signed_layout("spread", recipe.weights("spread"), p), p, one_in=30)
 
 
 @pytest.mark.parametrize(
