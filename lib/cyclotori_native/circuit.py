@@ -1,15 +1,19 @@
 """The programs of groups/circuit.c: products in a field, and affine maps over its prime field."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, NamedTuple
 
+from cyclotori_native import cpu
 from cyclotori_native.cache import load_library
 from cyclotori_native.kernel import Kernel, from_words, to_words, word_count
 
 Row = tuple[int, list[tuple[int, int]]]
 """A constant, and the (tape position, coefficient) of each term."""
+
+_SHORT_ROWS = 8  # as in circuit.c
 
 
 class Opcode(IntEnum):
@@ -44,20 +48,31 @@ class CircuitProgram:
     output: range = range(0)
     instructions: list[Instruction] = field(default_factory=list)
 
-    def load(self, group: Kernel) -> Kernel:
-        words = word_count(self.p)
+    def _block(self, rows: Sequence[Row], height: int) -> bytes:
+        words, padding = word_count(self.p), [0] * (height - len(rows))
+        columns: dict[int, list[int]] = defaultdict(lambda: [0] * height)
+        for i, (_, terms) in enumerate(rows):
+            for position, coefficient in terms:
+                columns[position][i] = (columns[position][i] + coefficient) % self.p
+        parts = [to_words([len(columns)]), to_words([c for c, _ in rows] + padding, words)]
+        parts += [to_words([at]) + to_words(column, words) for at, column in columns.items()]
+        return b"".join(parts)
+
+    def load(self, group: Kernel, backend: str) -> Kernel:
+        words, height = word_count(self.p), 1 if self.p >> 32 else _SHORT_ROWS
         code, data = [], bytearray()
         for op, target, a, b, n, rows in self.instructions:
             code += [op, target, len(data) // 8 if op == Opcode.AFFINE else a, b, n]
-            for constant, terms in rows:
-                data += to_words([len(terms)]) + to_words([constant], words)
-                for position, coefficient in terms:
-                    data += to_words([position]) + to_words([coefficient], words)
+            for start in range(0, len(rows), height):
+                data += self._block(rows[start : start + height], height)
         sizes = [words, self.tape_length, self.registers, *self.input_lengths]
         ends = [self.output.start, len(self.output), len(self.instructions), len(data) // 8]
         parameters = to_words([group.address, *sizes, *ends]) + to_words([self.p], words)
         library = load_library(
-            "circuit", '#include "groups/circuit.c"\n', libraries=("flint", "gmp")
+            "circuit",
+            '#include "groups/circuit.c"\n',
+            cpu.COMPILER_FLAGS[backend],
+            ("flint", "gmp"),
         )
         return Kernel(library, parameters + to_words(code) + data, needs=group)
 

@@ -2,7 +2,7 @@
  * Charts and Weil restrictions are such sequences; cyclotori.fields.circuit writes them.
  *
  * The machine has a tape of stored residues, which starts with its two inputs, and registers for
- * working elements. */
+ * working elements. Each is written once. */
 #include "groups/group.h"
 #include "multiprecision.h"
 #include <flint/nmod.h>
@@ -23,8 +23,11 @@ typedef struct {
     uint64_t op, target, a, b, n;
 } instruction;
 
-/* The parameters are this header, p, the instructions, and the data. A row in the data is its
- * number of terms and its constant, then for each term a tape position and a coefficient. */
+enum { SHORT_ROWS = 8 };
+
+/* The parameters are this header, p, the instructions, and the data. The data holds rows in blocks:
+ * of SHORT_ROWS for p < 2^32, and of one otherwise. A block is its number of terms and each row's
+ * constant, then for each term a tape position and each row's coefficient. */
 typedef struct {
     uint64_t group, words, tape_length, registers, input_lengths[2], output, output_length;
     uint64_t instructions, data_words;
@@ -36,22 +39,30 @@ typedef struct {
     uint64_t p[];
 } circuit;
 
-/* For p < 2^32 and fewer than 2^16 terms. A product fits a word, and its halves are summed with no
- * carry. The quotient is below 2^48, so a double finds it to within 3/4. */
-static const uint64_t *short_row(uint64_t *r, const uint64_t *row, const uint64_t *tape, int64_t p,
-                                 double inverse)
+/* A block of SHORT_ROWS rows, for p < 2^32 and fewer than 2^16 terms. A product fits a word, and
+ * its halves are summed with no carry. The quotient is below 2^48, so a double finds it to within
+ * 3/4. The compiler turns the loops over the rows into vector instructions. */
+static const uint64_t *short_rows(uint64_t *r, const uint64_t *block, const uint64_t *tape,
+                                  int64_t p, double inverse)
 {
-    const uint64_t *end = row + 2 + 2 * row[0];
-    uint64_t whole = row[1], upper = 0;
-    for (row += 2; row < end; row += 2) {
-        const uint64_t product = tape[row[0]] * row[1];
-        whole += product;
-        upper += product >> 32;
+    const size_t terms = *block++;
+    uint64_t whole[SHORT_ROWS], upper[SHORT_ROWS] = {0};
+    memcpy(whole, block, sizeof whole);
+    block += SHORT_ROWS;
+    for (size_t term = 0; term < terms; term++, block += 1 + SHORT_ROWS) {
+        const uint64_t x = tape[block[0]];
+        for (int i = 0; i < SHORT_ROWS; i++) {
+            const uint64_t product = x * block[1 + i];
+            whole[i] += product;
+            upper[i] += product >> 32;
+        }
     }
-    const double sum = (int64_t) upper * 0x1p32 + (int64_t) (whole - (upper << 32));
-    const int64_t residue = whole - (uint64_t) (int64_t) (sum * inverse + 0.5) * p;
-    *r = residue + (p & residue >> 63);
-    return end;
+    for (int i = 0; i < SHORT_ROWS; i++) {
+        const double sum = (int64_t) upper[i] * 0x1p32 + (int64_t) (whole[i] - (upper[i] << 32));
+        const int64_t residue = whole[i] - (uint64_t) (int64_t) (sum * inverse + 0.5) * p;
+        r[i] = residue + (p & residue >> 63);
+    }
+    return block;
 }
 
 static const uint64_t *word_row(uint64_t *r, const uint64_t *row, const uint64_t *tape, nmod_t p)
@@ -120,8 +131,10 @@ CT_ENTRY(ct_run, circuit, self)
     const size_t size = ct_aligned_size(group->element_size);
     const size_t factor_size = ct_aligned_size(group->factor_size);
 
+    /* The tape is written in order, so a map's last block may overrun its target. */
+    const size_t tape_size = (h->tape_length + SHORT_ROWS) * residue_size;
     char *factor;
-    void *block = ct_scratch(factor_size + h->registers * size + h->tape_length * residue_size, &factor);
+    void *block = ct_scratch(factor_size + h->registers * size + tape_size, &factor);
     if (!block)
         return CT_NO_MEMORY;
     char *registers = factor + factor_size;
@@ -129,6 +142,7 @@ CT_ENTRY(ct_run, circuit, self)
     memcpy(tape, a, h->input_lengths[0] * residue_size);
     memcpy(tape + h->input_lengths[0] * words, b, h->input_lengths[1] * residue_size);
 
+    const instruction *last = NULL; /* the latest product; the next may use its factor again */
     for (const instruction *step = program; step < program + h->instructions; step++) {
         switch ((opcode) step->op) {
         case LOAD:
@@ -137,11 +151,19 @@ CT_ENTRY(ct_run, circuit, self)
         case STORE:
             group->store(tape + step->target * words, registers + step->a * size, group);
             break;
-        case MULTIPLY:
-            group->prepare(factor, registers + step->b * size, (int) step->n, group);
-            memcpy(registers + step->target * size, registers + step->a * size, size);
-            group->multiply(registers + step->target * size, factor, group);
+        case MULTIPLY: {
+            void *r = memcpy(registers + step->target * size, registers + step->a * size, size);
+            const int k = (int) step->n;
+            const bool any_conjugate = group->multiply_conjugate;
+            if (!last || last->b != step->b || (!any_conjugate && last->n != step->n))
+                group->prepare(factor, registers + step->b * size, any_conjugate ? 0 : k, group);
+            if (any_conjugate)
+                group->multiply_conjugate(r, factor, k, group);
+            else
+                group->multiply(r, factor, group);
+            last = step;
             break;
+        }
         case ENTER:
         case SQUARE:
         case LEAVE: {
@@ -155,13 +177,14 @@ CT_ENTRY(ct_run, circuit, self)
         case AFFINE: {
             const uint64_t *row = data + step->a;
             const double inverse = 1.0 / self->p[0];
-            for (size_t i = step->target; i < step->target + step->n; i++) {
-                if (words > 1)
-                    row = long_row(tape + i * words, row, tape, self);
-                else if (self->p[0] >> 32)
+            const bool is_short = words == 1 && self->p[0] >> 32 == 0;
+            for (size_t i = step->target; i < step->target + step->n; i += is_short ? SHORT_ROWS : 1) {
+                if (is_short)
+                    row = short_rows(tape + i, row, tape, self->p[0], inverse);
+                else if (words == 1)
                     row = word_row(tape + i, row, tape, self->word_modulus);
                 else
-                    row = short_row(tape + i, row, tape, self->p[0], inverse);
+                    row = long_row(tape + i * words, row, tape, self);
             }
             break;
         }

@@ -46,7 +46,7 @@ class Builder:
         return self._onto_tape(self.arithmetic.degree, Opcode.STORE, a)
 
     def multiply(self, a: Register, b: Register, k: int = 0) -> Register:
-        """a b^(p^k)."""
+        """a b^(p^k). Consecutive products are faster if they share b."""
         return self._into_register(Opcode.MULTIPLY, a, b, k % self.arithmetic.degree)
 
     def cyclotomic_power(self, a: Register, digits: Sequence[int], inverse: int) -> Register:
@@ -107,7 +107,7 @@ class Builder:
         for bit in f"{count:b}"[1:]:
             result, done = self.multiply(result, result, step * done), 2 * done
             if bit == "1":
-                result, done = self.multiply(a, result, step), done + 1
+                result, done = self.multiply(result, a, step * done), done + 1
         return result
 
     def quotient(self, a: Register, b: Register, degree: int) -> tuple[Register, Vector]:
@@ -134,7 +134,7 @@ class Circuit:
         self._kernel: Kernel | None = None
         duration = len(self._program.instructions) * product_ns(arithmetic.p, arithmetic.degree)
         if isinstance(arithmetic, KernelArithmetic) and duration <= LONGEST_CALL_NS:
-            self._kernel = self._program.load(arithmetic.kernel)
+            self._kernel = self._program.load(arithmetic.kernel, arithmetic.backend)
             self._run = bind(self._kernel, "ct_run", self._size)
 
     def __call__(self, first: bytes, second: bytes = b"") -> bytes:

@@ -155,7 +155,7 @@ class SexticChart:
         base, plane = Span([x**0], s), self._span.basis[: 2 * s]
         t, n = x + frobenius(x, s), x * frobenius(x, s)
         w = ops.combine(v, plane, self._origin)
-        dw = ops.store(ops.multiply(w, ops.combine(v[s:], base.basis)))
+        dw = ops.store(ops.multiply(ops.combine(v[s:], base.basis), w))
         quadratic = ops.measure(ops.multiply(w, w, s), lambda c: base.vector(trace(c)))
         linear = [-t * trace(direction) * self._e for direction in plane]
         h = ops.combine(
